@@ -4,7 +4,7 @@ use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use privet_classify::{Classifier, Model, Pace};
+use privet_classify::{Classifier, Model, Priority};
 use privet_model::Tree;
 
 const PAGES: &str = include_str!("../tests/data/mixed.tsv");
@@ -24,23 +24,23 @@ fn main() -> Result<(), Box<dyn Error>> {
     let words: Vec<_> = PAGES.lines().filter_map(|line| line.split_once('\t')).flat_map(|it| it.1.split(' ')).collect();
     let texts = |length| words.windows(length).map(|words| words.join(" ")).collect::<Vec<_>>();
     let (queries, titles, results) = (texts(3), texts(TITLE_WORDS), texts(RESULT_WORDS));
-    let read = |texts: &[String], pace| {
-        timed(|| classifier.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), pace)).1
+    let read = |texts: &[String], priority| {
+        timed(|| classifier.classify(&texts.iter().map(String::as_str).collect::<Vec<_>>(), priority)).1
     };
     let median = |texts: &[String], batch| {
-        let mut times: Vec<_> = texts.chunks(batch).take(ROUNDS).map(|texts| read(texts, Pace::Now)).collect();
+        let mut times: Vec<_> = texts.chunks(batch).take(ROUNDS).map(|texts| read(texts, Priority::Now)).collect();
         times.sort();
         format!("{:.1?} (best {:.1?})", times[times.len() / 2], times[0])
     };
     println!("one query: {}", median(&queries, 1));
     println!("20 results: {}", median(&results, 20));
-    println!("titles a second: {:.0}", titles.len() as f64 / read(&titles, Pace::Background).as_secs_f64());
+    println!("titles a second: {:.0}", titles.len() as f64 / read(&titles, Priority::Background).as_secs_f64());
 
     let importing = AtomicBool::new(true);
     std::thread::scope(|scope| {
         scope.spawn(|| {
             while importing.load(Ordering::Relaxed) {
-                read(&titles[..256], Pace::Background);
+                read(&titles[..256], Priority::Background);
             }
         });
         println!("20 results during an import: {}", median(&results, 20));

@@ -11,8 +11,8 @@ use privet_model::{Scored, TopicId};
 
 use crate::calibration::Calibration;
 use crate::corpus::Corpus;
-use crate::landmarks::Nearness;
 use crate::lexicon::{Matches, Word};
+use crate::prototypes::Nearness;
 
 /// A topic that fits within this of the best one is a suspect.
 const DOUBT: f32 = 0.07;
@@ -34,12 +34,12 @@ pub struct Evidence {
     pub foreign: bool,
 }
 
-pub struct Verdict {
+pub struct Placement {
     pub topics: Vec<Scored>,
     pub suspects: Vec<TopicId>,
 }
 
-pub fn judge(corpus: &Corpus, calibration: &Calibration, evidence: &Evidence) -> Verdict {
+pub fn judge(corpus: &Corpus, calibration: &Calibration, evidence: &Evidence) -> Placement {
     let fits = fits(corpus, evidence);
     let sensitive = ranked(&fits, corpus.tree.topics().filter(|&topic| corpus.is_sensitive(topic)));
     let ordinary = ranked(&fits, corpus.tree.topics().filter(|&topic| !corpus.is_sensitive(topic)));
@@ -71,7 +71,7 @@ pub fn judge(corpus: &Corpus, calibration: &Calibration, evidence: &Evidence) ->
     suspects.extend(within_doubt(&candidates));
     suspects.sort();
     suspects.dedup();
-    Verdict { topics: shares(&candidates), suspects }
+    Placement { topics: shares(&candidates), suspects }
 }
 
 /// By [`TopicId::index`].

@@ -4,8 +4,8 @@ use privet_model::text::is_unspaced;
 use whatlang::{Detector, Lang};
 
 use crate::Model;
-use crate::landmarks::Nearness;
 use crate::lexicon::Matches;
+use crate::prototypes::Nearness;
 
 /// The languages on the multilingual encoder's model card that whatlang can tell.
 const MULTILINGUAL: &str = "ara bul cat ces cmn dan deu ell eng est fin fra guj heb hin hrv hun hye ind ita jpn kat kor \

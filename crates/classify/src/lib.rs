@@ -7,34 +7,34 @@ mod encoder;
 mod error;
 mod grams;
 mod judge;
-mod landmarks;
 mod language;
 mod lexicon;
 mod linear;
 mod model;
 mod page;
+mod prototypes;
 mod telling;
 mod workers;
 
 use std::path::Path;
 
 use privet_model::text::{clip, tidy};
-use privet_model::{Reading, Scored, TopicId, Tree, Vector};
+use privet_model::{Classification, Embedding, Scored, TopicId, Tree};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::cache::{Cache, fingerprint};
 use crate::calibration::Calibration;
 use crate::corpus::Corpus;
-use crate::encoder::{Embedding, Encoder};
+use crate::encoder::{Encoder, Floats};
 pub use crate::error::ClassifyError;
 use crate::grams::Grams;
-use crate::judge::{Evidence, Verdict, judge};
-use crate::landmarks::{Landmarks, Nearness};
+use crate::judge::{Evidence, Placement, judge};
 use crate::lexicon::{Lexicon, Word};
 pub use crate::model::{Model, ModelFile};
-pub use crate::page::Page;
+pub use crate::page::PageText;
+use crate::prototypes::{Nearness, Prototypes};
 use crate::telling::Telling;
-pub use crate::workers::Pace;
+pub use crate::workers::Priority;
 use crate::workers::Workers;
 
 /// Raise it when a change to the code changes any reading.
@@ -49,7 +49,7 @@ pub struct Classifier {
     encoder: Encoder,
     workers: Workers,
     corpus: Corpus,
-    landmarks: Landmarks,
+    prototypes: Prototypes,
     lexicon: Lexicon,
     telling: Telling,
     version: String,
@@ -65,9 +65,9 @@ impl Classifier {
         let encoder = Encoder::load(folder, model)?;
         let inputs = format!("{METHOD} {model:?} {}", corpus.fingerprint());
         let mut parts = cache.read_or_make("prepared", &inputs, || {
-            let mut parts = Landmarks::prepare(&corpus, |texts| {
+            let mut parts = Prototypes::prepare(&corpus, |texts| {
                 let embed = |group: &&[&str], give_way: &dyn Fn()| encoder.embed(group, give_way);
-                let groups = workers.map(&groups(texts, workers.lanes()), Pace::Now, embed);
+                let groups = workers.map(&groups(texts, workers.lanes()), Priority::Now, embed);
                 Ok(groups.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
             })?;
             parts.extend(Lexicon::prepare(&corpus)?);
@@ -76,7 +76,7 @@ impl Classifier {
         let keys: Vec<_> = tree.topics().map(|topic| (&tree[topic].key, tree.parent(topic))).collect();
         Ok(Self {
             version: fingerprint(&format!("{inputs} {keys:?} {:?} {}", Calibration::of(model), telling::LIST)),
-            landmarks: Landmarks::open(&mut parts),
+            prototypes: Prototypes::open(&mut parts),
             lexicon: Lexicon::open(&corpus, &parts)?,
             telling: Telling::new(&corpus),
             model,
@@ -105,32 +105,32 @@ impl Classifier {
     }
 
     /// One reading for each text. It does not depend on the other texts, or on the pace.
-    pub fn read(&self, texts: &[&str], pace: Pace) -> Vec<Reading> {
+    pub fn classify(&self, texts: &[&str], priority: Priority) -> Vec<Classification> {
         let plain = |text: &&str| tidy(&clip(text.trim_start(), MOST_BYTES).nfkc().collect::<String>());
         let texts: Vec<_> = texts.iter().map(plain).collect();
         let texts: Vec<_> = texts.iter().map(String::as_str).collect();
         let read = |group: &&[&str], give_way: &dyn Fn()| match self.encoder.embed(group, give_way) {
             Ok(embeddings) => {
-                let nearness = self.landmarks.nearness(&self.corpus, &embeddings);
+                let nearness = self.prototypes.nearness(&self.corpus, &embeddings);
                 let each = group.iter().zip(&embeddings).zip(nearness);
-                each.map(|((text, embedding), nearness)| self.reading(text, embedding, nearness)).collect()
+                each.map(|((text, embedding), nearness)| self.classification(text, embedding, nearness)).collect()
             }
             // With the model's file gone no language is known, and queries take the private route.
-            Err(_) => vec![Reading { foreign: true, ..Reading::default() }; group.len()],
+            Err(_) => vec![Classification { foreign: true, ..Classification::default() }; group.len()],
         };
-        self.workers.map(&groups(&texts, self.workers.lanes()), pace, read).into_iter().flatten().collect()
+        self.workers.map(&groups(&texts, self.workers.lanes()), priority, read).into_iter().flatten().collect()
     }
 
-    fn reading(&self, text: &str, embedding: &Embedding, nearness: Nearness) -> Reading {
+    fn classification(&self, text: &str, embedding: &Floats, nearness: Nearness) -> Classification {
         if !text.contains(char::is_alphanumeric) {
-            return Reading::default();
+            return Classification::default();
         }
         let matches = self.lexicon.matches(&self.corpus, Grams::of(text));
         let foreign = language::is_foreign(text, self.model, &nearness, &matches);
         let told = matches.words.iter().filter_map(|word| self.tell(word));
         let evidence = Evidence { told: told.collect(), nearness, matches, foreign };
-        let Verdict { topics, suspects } = judge(&self.corpus, Calibration::of(self.model), &evidence);
-        Reading { vector: Vector::from_floats(embedding), topics, suspects, foreign }
+        let Placement { topics, suspects } = judge(&self.corpus, Calibration::of(self.model), &evidence);
+        Classification { embedding: Embedding::from_floats(embedding), topics, suspects, foreign }
     }
 }
 

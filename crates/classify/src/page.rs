@@ -4,11 +4,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use privet_model::text::{clip, padded_words, tidy};
-use privet_model::{Address, Reading, TopicId};
+use privet_model::{Address, Classification, TopicId};
 
 use crate::grams::Grams;
 use crate::lexicon::{Matches, Word};
-use crate::{Classifier, Pace};
+use crate::{Classifier, Priority};
 
 /// How much of a page's text follows its title.
 const PAGE_BYTES: usize = 400;
@@ -22,7 +22,7 @@ const FILLER: [&str; 22] = [
 ];
 
 #[derive(Debug, Clone, Copy)]
-pub struct Page<'a> {
+pub struct PageText<'a> {
     pub address: &'a Address,
     pub title: &'a str,
     /// For a search, what its results showed it to be about.
@@ -44,7 +44,7 @@ struct Clue {
     named: Option<Vec<TopicId>>,
 }
 
-impl Page<'_> {
+impl PageText<'_> {
     /// A page with no words has those of its address as its own.
     fn words(&self) -> (String, Aside) {
         match (self.address.search_terms(), Classifier::page_text(self.title, self.text)) {
@@ -78,32 +78,32 @@ impl Classifier {
     }
 
     /// One reading for each page. It does not depend on the other pages.
-    pub fn read_pages(&self, pages: &[Page], pace: Pace) -> Vec<Reading> {
-        let (own, asides): (Vec<_>, Vec<_>) = pages.iter().map(Page::words).unzip();
+    pub fn classify_pages(&self, pages: &[PageText], priority: Priority) -> Vec<Classification> {
+        let (own, asides): (Vec<_>, Vec<_>) = pages.iter().map(PageText::words).unzip();
         let clues: BTreeSet<_> = asides.iter().collect();
         let clues: Vec<_> = clues.into_iter().filter_map(|aside| Some((aside, self.clue(aside)?))).collect();
         let texts: Vec<_> = own.iter().chain(clues.iter().map(|(_, clue)| &clue.text)).map(String::as_str).collect();
-        let mut readings = self.read(&texts, pace);
-        let of_clues = readings.split_off(pages.len());
-        for (aside, reading) in asides.iter().zip(&mut readings) {
+        let mut classifications = self.classify(&texts, priority);
+        let of_clues = classifications.split_off(pages.len());
+        for (aside, classification) in asides.iter().zip(&mut classifications) {
             if let Ok(at) = clues.binary_search_by_key(&aside, |(aside, _)| aside) {
                 let Clue { may_be_sensitive, named, .. } = &clues[at].1;
                 let is_firm = |topic: &&TopicId| match named {
                     Some(_) if self.corpus.is_sensitive(**topic) => *may_be_sensitive,
-                    Some(named) => reading.topics.is_empty() && named.contains(topic),
+                    Some(named) => classification.topics.is_empty() && named.contains(topic),
                     None => true,
                 };
                 let firm: Vec<_> = of_clues[at].suspects.iter().filter(is_firm).collect();
-                reading.suspects.extend(firm);
-                reading.suspects.sort();
-                reading.suspects.dedup();
+                classification.suspects.extend(firm);
+                classification.suspects.sort();
+                classification.suspects.dedup();
                 if let Aside::Result(_) = aside {
                     // The user's own topics go by the vector, and the query's own said too little.
-                    reading.vector = of_clues[at].vector.clone();
+                    classification.embedding = of_clues[at].embedding.clone();
                 }
             }
         }
-        readings
+        classifications
     }
 
     /// The encoder reads too much into the odd words of an address, so only what a known word bears out counts.
@@ -146,7 +146,7 @@ mod tests {
 
     #[test]
     fn an_address_adds_only_the_words_that_the_title_lacks() {
-        let words = |url, title| Page { address: &Address::parse(url).unwrap(), title, text: "" }.words();
+        let words = |url, title| PageText { address: &Address::parse(url).unwrap(), title, text: "" }.words();
         let url = "https://www.tea.example/2027/glass-teapots/9f3a1c/index.html?sort=price2";
         assert_eq!(words(url, "Glass Teapots"), ("Glass Teapots".into(), Aside::Address("tea sort price".into())));
         assert_eq!(words("https://tea.example/pots", ""), ("tea example pots".into(), Aside::Nothing));

@@ -14,7 +14,7 @@ const MOST_LANES: usize = 4;
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pace {
+pub enum Priority {
     /// Someone is waiting.
     Now,
     /// Pauses while anything is read at [`Pace::Now`].
@@ -52,12 +52,12 @@ impl Workers {
     pub fn map<J: Sync, R: Send + Sync>(
         &self,
         jobs: &[J],
-        pace: Pace,
+        priority: Priority,
         work: impl Fn(&J, &dyn Fn()) -> R + Sync,
     ) -> Vec<R> {
-        let _turn = (pace == Pace::Now).then(|| Turn::take(self));
+        let _turn = (priority == Priority::Now).then(|| Turn::take(self));
         let give_way = || {
-            if pace == Pace::Background {
+            if priority == Priority::Background {
                 self.served.wait_while_for(&mut self.waiting.lock(), |waiting| *waiting > 0, LONGEST_PAUSE);
             }
         };
@@ -68,7 +68,7 @@ impl Workers {
                 results[index].get_or_init(|| work(&jobs[index], &give_way));
             }
         };
-        let lanes = if pace == Pace::Now { &self.now } else { &self.background };
+        let lanes = if priority == Priority::Now { &self.now } else { &self.background };
         let first = self.next_lane.fetch_add(1, Ordering::Relaxed) % lanes.len();
         run_on(&mut lanes.iter().cycle().skip(first).take(lanes.len().min(jobs.len())), &drain);
         results.into_iter().filter_map(OnceLock::into_inner).collect()
@@ -121,9 +121,9 @@ mod tests {
         let (busy, all_busy) = mpsc::channel();
         let release = Barrier::new(jobs.len() + 1);
         std::thread::scope(|scope| {
-            scope.spawn(|| workers.map(&jobs, Pace::Background, |(), _| (busy.send(()), release.wait())));
+            scope.spawn(|| workers.map(&jobs, Priority::Background, |(), _| (busy.send(()), release.wait())));
             assert_eq!(all_busy.iter().take(jobs.len()).count(), jobs.len());
-            assert_eq!(workers.map(&[1, 2, 3], Pace::Now, |number, _| number * 2), [2, 4, 6]);
+            assert_eq!(workers.map(&[1, 2, 3], Priority::Now, |number, _| number * 2), [2, 4, 6]);
             release.wait();
         });
     }

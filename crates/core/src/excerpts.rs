@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use privet_classify::Pace;
+use privet_classify::Priority;
 use privet_model::text::clip;
-use privet_model::{Fingerprint, Reading, TopicId};
+use privet_model::{Classification, Fingerprint, TopicId};
 use privet_store::{Excerpt, ExcerptKind, Tombstone, Tombstones};
 
 use crate::areas::{Area, Change};
@@ -22,18 +22,18 @@ pub(crate) const AREA: Area = Area {
     ..Area::of(Vec::new)
 };
 
-const MOST_READINGS: usize = 10_000;
+const MOST_CLASSIFICATIONS: usize = 10_000;
 /// In bytes. In a longer text, one private sentence would be drowned by the others.
 const LONGEST_PART: usize = 240;
 
 /// Readings by text. They do not depend on the marks, so they outlast a change to those.
 #[derive(Default)]
-pub(crate) struct State(Mutex<HashMap<String, Arc<Reading>>>);
+pub(crate) struct State(Mutex<HashMap<String, Arc<Classification>>>);
 
 pub(crate) struct Verdict {
     pub private: bool,
     /// Of the start of the excerpt's own words.
-    pub reading: Arc<Reading>,
+    pub classification: Arc<Classification>,
     /// Every topic that any part of it may belong to.
     pub suspects: Vec<TopicId>,
 }
@@ -42,32 +42,33 @@ impl Privet {
     /// With no encoder, all are private.
     pub(crate) fn judge_excerpts(&self, excerpts: &[Excerpt]) -> Vec<Verdict> {
         let Some(classifier) = (!excerpts.is_empty()).then(|| self.classifier()).flatten() else {
-            let unread = |_| Verdict { private: true, reading: Arc::default(), suspects: Vec::new() };
+            let unread = |_| Verdict { private: true, classification: Arc::default(), suspects: Vec::new() };
             return excerpts.iter().map(unread).collect();
         };
         let kept = &self.areas.excerpts.0;
-        let mut readings = Some(kept.lock().clone()).filter(|kept| kept.len() < MOST_READINGS).unwrap_or_default();
-        let texts = excerpts.iter().flat_map(parts_of).filter(|text| !readings.contains_key(*text));
+        let mut classifications =
+            Some(kept.lock().clone()).filter(|kept| kept.len() < MOST_CLASSIFICATIONS).unwrap_or_default();
+        let texts = excerpts.iter().flat_map(parts_of).filter(|text| !classifications.contains_key(*text));
         let unread = Vec::from_iter(texts.collect::<BTreeSet<_>>());
         if !unread.is_empty() {
-            let read = classifier.read(&unread, Pace::Background).into_iter().map(Arc::new);
-            readings.extend(unread.into_iter().map(String::from).zip(read));
-            kept.lock().clone_from(&readings);
+            let read = classifier.classify(&unread, Priority::Background).into_iter().map(Arc::new);
+            classifications.extend(unread.into_iter().map(String::from).zip(read));
+            kept.lock().clone_from(&classifications);
         }
         let rules = self.rules();
         let judge = rules.secrets.withholder(Some(&classifier));
         let verdict = |excerpt: &Excerpt| {
-            let parts: Vec<_> = parts_of(excerpt).map(|part| &readings[part]).collect();
+            let parts: Vec<_> = parts_of(excerpt).map(|part| &classifications[part]).collect();
             let whole = excerpt.texts.join("\n");
-            let is_private = |reading: &&Arc<Reading>| {
+            let is_private = |classification: &&Arc<Classification>| {
                 // As with a query, what was sent and cannot be judged counts as private.
-                (reading.foreign && excerpt.kind == ExcerptKind::Translation)
-                    || rules.hides(&judge, &excerpt.address, &whole, "", reading)
+                (classification.foreign && excerpt.kind == ExcerptKind::Translation)
+                    || rules.hides(&judge, &excerpt.address, &whole, "", classification)
             };
             Verdict {
                 private: parts.iter().any(is_private),
-                reading: parts[0].clone(),
-                suspects: parts.iter().flat_map(|reading| &reading.suspects).copied().collect(),
+                classification: parts[0].clone(),
+                suspects: parts.iter().flat_map(|classification| &classification.suspects).copied().collect(),
             }
         };
         excerpts.iter().map(verdict).collect()

@@ -1,7 +1,7 @@
 //! Showing the user their own pages: by time, by words, or by topic.
 
 use jiff::Timestamp;
-use privet_classify::Pace;
+use privet_classify::Priority;
 use privet_model::query::{Span, highlight};
 use privet_model::{Address, Engagement, Fingerprint, PageId, Standing};
 use privet_store::{TextWanted, snippet};
@@ -131,9 +131,9 @@ impl Privet {
         let (passage, rules) = (page.snippet_text(), self.rules());
         let Some(classifier) = self.classifier() else { return false };
         let (judge, words) = (rules.secrets.withholder(Some(&classifier)), Address::of_search(&passage));
-        let hides = |reading| rules.hides(&judge, &words, "", "", reading);
+        let hides = |classification| rules.hides(&judge, &words, "", "", classification);
         (rules.secrets.has_own_topics() || rules.may_name_secret(&classifier, &passage))
-            && classifier.read(&[&passage], Pace::Now).iter().any(hides)
+            && classifier.classify(&[&passage], Priority::Now).iter().any(hides)
     }
 }
 

@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use jiff::{SignedDuration, Timestamp};
-use privet_classify::{Classifier, Pace, Page};
-use privet_model::{Address, Fingerprint, PageId, Reading, SitePrivacy, Visit};
+use privet_classify::{Classifier, PageText, Priority};
+use privet_model::{Address, Classification, Fingerprint, PageId, SitePrivacy, Visit};
 use privet_store::{Judge, StoredPage, TextWanted};
 
 use crate::areas::Change;
@@ -53,14 +53,21 @@ impl Rules {
     }
 
     /// Whether a page or a query with this reading is private, stored or not.
-    pub fn hides(&self, judge: &dyn Judge, address: &Address, title: &str, text: &str, reading: &Reading) -> bool {
+    pub fn hides(
+        &self,
+        judge: &dyn Judge,
+        address: &Address,
+        title: &str,
+        text: &str,
+        classification: &Classification,
+    ) -> bool {
         let is_chosen = |page| {
             self.private_pages.contains(&page)
                 || self.corrections.get(&page).is_some_and(|corrected| self.marks.covers(corrected.topic))
         };
         let has_choices = !self.private_pages.is_empty() || !self.corrections.is_empty();
-        self.marks.hides(reading)
-            || judge.withholds(address, title, text, Some(&reading.vector))
+        self.marks.hides(classification)
+            || judge.withholds(address, title, text, Some(&classification.embedding))
             || (has_choices && is_chosen(Fingerprint::of(address)))
     }
 }
@@ -69,14 +76,16 @@ impl Rules {
 pub(crate) fn read_stored<'a>(
     classifier: &Classifier,
     pages: impl Iterator<Item = (&'a str, &'a str, &'a str)>,
-    pace: Pace,
-) -> Vec<Reading> {
+    priority: Priority,
+) -> Vec<Classification> {
     let parse = |url, title, text| {
         Address::parse(url).unwrap_or_else(|_| Address::of_search(&Classifier::page_text(title, text)))
     };
     let pages: Vec<_> = pages.map(|(url, title, text)| (parse(url, title, text), title, text)).collect();
-    classifier
-        .read_pages(&pages.iter().map(|(address, title, text)| Page { address, title, text }).collect::<Vec<_>>(), pace)
+    classifier.classify_pages(
+        &pages.iter().map(|(address, title, text)| PageText { address, title, text }).collect::<Vec<_>>(),
+        priority,
+    )
 }
 
 impl Privet {
@@ -166,14 +175,14 @@ impl Privet {
         let mut seen = HashSet::new();
         let pages: Vec<_> =
             pages.filter(|&(address, title, text)| seen.insert((address.as_str(), title, text))).collect();
-        let pace = if visits.len() <= FEW { Pace::Now } else { Pace::Background };
-        let unread: Vec<_> = pages.iter().map(|&(address, title, text)| Page { address, title, text }).collect();
-        let readings = classifier.read_pages(&unread, pace);
-        let is_private = |&((address, title, text), reading): &(&(&Address, &str, &str), &Reading)| {
+        let priority = if visits.len() <= FEW { Priority::Now } else { Priority::Background };
+        let unread: Vec<_> = pages.iter().map(|&(address, title, text)| PageText { address, title, text }).collect();
+        let classifications = classifier.classify_pages(&unread, priority);
+        let is_private = |&((address, title, text), classification): &(&(&Address, &str, &str), &Classification)| {
             let title = address.search_terms().unwrap_or_else(|| title.to_string());
-            rules.hides(&judge, address, &title, text, reading)
+            rules.hides(&judge, address, &title, text, classification)
         };
-        Ok(pages.iter().zip(&readings).filter(is_private).map(|((address, ..), _)| address.key()).collect())
+        Ok(pages.iter().zip(&classifications).filter(is_private).map(|((address, ..), _)| address.key()).collect())
     }
 
     pub(crate) fn oldest_kept(&self) -> Timestamp {
@@ -205,7 +214,9 @@ impl Privet {
             ids.iter().copied().filter(|&id| pages.get(id).is_some_and(|page| page.facts.pending)).collect();
         drop(pages);
         match (!waiting.is_empty()).then(|| self.classifier()).flatten() {
-            Some(classifier) => self.classify(&classifier, &self.store.pages(&waiting, TextWanted::ALL)?, Pace::Now),
+            Some(classifier) => {
+                self.classify(&classifier, &self.store.pages(&waiting, TextWanted::ALL)?, Priority::Now)
+            }
             None => Ok(()),
         }
     }
@@ -221,28 +232,29 @@ impl Privet {
         let _turn = self.upkeep.classifying.lock();
         let pages = self.store.pending_pages(BATCH, TextWanted::ALL)?;
         let Some(classifier) = (!pages.is_empty()).then(|| self.classifier()).flatten() else { return Ok(0) };
-        self.classify(&classifier, &pages, Pace::Background)?;
+        self.classify(&classifier, &pages, Priority::Background)?;
         Ok(pages.len())
     }
 
-    fn classify(&self, classifier: &Classifier, pages: &[StoredPage], pace: Pace) -> Result<()> {
-        let readings = read_stored(classifier, pages.iter().map(|page| (&*page.url, &*page.title, &*page.text)), pace);
-        let ids = self.keep_readings(classifier, &pages.iter().zip(&readings).collect::<Vec<_>>())?;
+    fn classify(&self, classifier: &Classifier, pages: &[StoredPage], priority: Priority) -> Result<()> {
+        let classifications =
+            read_stored(classifier, pages.iter().map(|page| (&*page.url, &*page.title, &*page.text)), priority);
+        let ids = self.keep_classifications(classifier, &pages.iter().zip(&classifications).collect::<Vec<_>>())?;
         self.tell_areas(Change::Classified(&ids));
         Ok(())
     }
 
-    pub(crate) fn keep_readings(
+    pub(crate) fn keep_classifications(
         &self,
         classifier: &Classifier,
-        read: &[(&StoredPage, &Reading)],
+        read: &[(&StoredPage, &Classification)],
     ) -> Result<Vec<PageId>> {
         let _deciding = self.deciding.read();
         // The user may have changed the encoder meanwhile, and two encoders' vectors cannot be compared.
         if self.store.meta::<String>("classifier")?.as_deref() != Some(classifier.version()) {
             return Ok(Vec::new());
         }
-        self.store.save_readings(read, &self.rules().secrets.withholder(Some(classifier)))?;
+        self.store.save_classifications(read, &self.rules().secrets.withholder(Some(classifier)))?;
         let ids: Vec<_> = read.iter().map(|(page, _)| page.id).collect();
         self.catalog.refresh(&self.store, &ids)?;
         Ok(ids)

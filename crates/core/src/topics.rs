@@ -1,6 +1,6 @@
 //! The topic tree with the user's supports and marks, and classifying text on request.
 
-use privet_classify::Pace;
+use privet_classify::Priority;
 use privet_model::text::fold;
 use privet_model::{Address, Choice, Scored, TopicId};
 use serde::{Deserialize, Serialize};
@@ -97,10 +97,11 @@ fn classify(context: &Context, texts: Vec<String>) -> Result<Vec<Classified>> {
     }
     let (classifier, rules) = (context.required_classifier()?, context.rules());
     let judge = rules.secrets.withholder(Some(&classifier));
-    let readings = classifier.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), Pace::Background);
-    let classified = texts.iter().zip(readings).map(|(text, reading)| Classified {
-        topics: context.paths_of(&reading.topics),
-        private: rules.hides(&judge, &Address::of_search(text), text, "", &reading),
+    let classifications =
+        classifier.classify(&texts.iter().map(String::as_str).collect::<Vec<_>>(), Priority::Background);
+    let classified = texts.iter().zip(classifications).map(|(text, classification)| Classified {
+        topics: context.paths_of(&classification.topics),
+        private: rules.hides(&judge, &Address::of_search(text), text, "", &classification),
     });
     Ok(classified.collect())
 }

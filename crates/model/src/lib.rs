@@ -2,8 +2,8 @@
 
 mod address;
 mod choice;
+mod classification;
 pub mod query;
-mod reading;
 mod result;
 pub mod text;
 mod tree;
@@ -12,7 +12,7 @@ mod visit;
 
 pub use address::{Address, AddressError, Site};
 pub use choice::{Choice, Fingerprint, LegibilityMode, SitePrivacy, SiteRank};
-pub use reading::{ReadPage, Reading, Scored, Standing, Vector};
+pub use classification::{Classification, Embedding, ReadPage, Scored, Standing};
 pub use result::SearchResult;
 pub use tree::{Topic, TopicId, Tree, TreeError};
 pub use visit::{Engagement, Fading, NEUTRAL_INTEREST, PageId, Visit, Wording};

@@ -8,15 +8,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
 
 use jiff::{SignedDuration, Timestamp};
-use privet_classify::{Classifier, Model, Pace};
-use privet_model::{Address, Fingerprint, Reading, Tree};
-use privet_personalize::recommend::{Admission, History, Page, Place, Recommender, Share, Step, Weights};
+use privet_classify::{Classifier, Model, Priority};
+use privet_model::{Address, Classification, Fingerprint, Tree};
+use privet_personalize::recommend::{Admission, History, Place, Recommender, Share, Step, VisitedPage, Weights};
 
 const SITE: &str = "wiki.example";
 
 /// Pages, each with whether Back led to it.
 type Session = Vec<(Fingerprint, bool)>;
-type Pages = HashMap<Fingerprint, (Address, Reading)>;
+type Pages = HashMap<Fingerprint, (Address, Classification)>;
 type Change = fn(&mut Weights);
 
 const PARTS: &[(&str, Change)] = &[
@@ -50,15 +50,15 @@ fn main() -> Result<(), Box<dyn Error>> {
             members.add(share, similarity.unwrap_or_else(|| members.similarity(share)), |_, _| Admission::Public);
         }
         members.finish();
-        for node in recommender.lacking_vectors() {
-            recommender.set_vector(node, pages[&recommender.page(node).fingerprint].1.vector.clone());
+        for node in recommender.lacking_embeddings() {
+            recommender.set_embedding(node, pages[&recommender.page(node).fingerprint].1.embedding.clone());
         }
         recommender
     };
     let everyone = |circle, similarity| (0..people.len()).map(|me| build(me, circle, similarity)).collect::<Vec<_>>();
     let score = |recommenders: &[Recommender], weights: &Weights| {
         hit_rate(&asked, |me, trail| {
-            let place = Place { trail, site: SITE, vector: trail.last().map(|page| &pages[page].1.vector) };
+            let place = Place { trail, site: SITE, embedding: trail.last().map(|page| &pages[page].1.embedding) };
             let found = recommenders[me].next(&place, 5, weights);
             found.iter().map(|found| recommenders[me].page(found.page).fingerprint).collect()
         })
@@ -108,8 +108,11 @@ fn read(text: &str) -> Result<(Vec<Person>, Pages), Box<dyn Error>> {
     let folder = model.folder();
     let words: Vec<_> = addresses.values().map(Address::words).collect();
     let titles: Vec<_> = words.iter().map(|words| words[SITE.len()..].trim()).collect();
-    let readings = Classifier::load(&folder, model, Tree::builtin())?.read(&titles, Pace::Now);
-    let pages = addresses.into_iter().zip(readings).map(|((page, address), reading)| (page, (address, reading)));
+    let classifications = Classifier::load(&folder, model, Tree::builtin())?.classify(&titles, Priority::Now);
+    let pages = addresses
+        .into_iter()
+        .zip(classifications)
+        .map(|((page, address), classification)| (page, (address, classification)));
     Ok((people.into_values().collect(), pages.collect()))
 }
 
@@ -119,9 +122,9 @@ fn history(sessions: &[Session], pages: &Pages) -> History {
     for (number, session) in sessions.iter().enumerate() {
         let (mut time, mut referrer) = (now() - SignedDuration::from_hours(2 * (sessions.len() - number) as i64), None);
         for (page, _) in session {
-            let (address, reading) = &pages[page];
-            let topic = reading.topics.first().map(|best| best.topic);
-            let new = || Page { address: address.clone(), title: String::new(), topic, suspects: Vec::new() };
+            let (address, classification) = &pages[page];
+            let topic = classification.topics.first().map(|best| best.topic);
+            let new = || VisitedPage { address: address.clone(), title: String::new(), topic, suspects: Vec::new() };
             let node = *nodes.entry(page).or_insert_with(|| history.add_page(new()));
             history.steps.push(Step::new(node, time, referrer.replace(node)));
             time += SignedDuration::from_secs(15);

@@ -6,8 +6,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use jiff::{SignedDuration, Timestamp};
-use privet_model::{Address, AddressError, Fingerprint, Tree, Vector};
-use privet_personalize::recommend::{Admission, History, Node, Page, Place, Recommender, Share, Step, Weights};
+use privet_model::{Address, AddressError, Embedding, Fingerprint, Tree};
+use privet_personalize::recommend::{Admission, History, Node, Place, Recommender, Share, Step, VisitedPage, Weights};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -24,7 +24,12 @@ fn main() -> Result<(), AddressError> {
     for page in 0..PAGES {
         let address = Address::parse(&format!("https://site{}.example/{page}", page % 20))?;
         let topic = Some(topics[random.random_range(0..topics.len())]);
-        nodes.push(history.add_page(Page { address, title: format!("Page {page}"), topic, suspects: Vec::new() }));
+        nodes.push(history.add_page(VisitedPage {
+            address,
+            title: format!("Page {page}"),
+            topic,
+            suspects: Vec::new(),
+        }));
     }
     let mut shares = Vec::new();
     for _ in 1..MEMBERS {
@@ -50,13 +55,13 @@ fn main() -> Result<(), AddressError> {
     members.finish();
     println!("adding {} shares: {:.2?}", shares.len(), start.elapsed());
 
-    let mut vector = || Vector::from_floats(&[0.0; 384].map(|_| random.random_range(-1.0..1.0)));
-    recommender.lacking_vectors().into_iter().for_each(|page| recommender.set_vector(page, vector()));
+    let mut embedding = || Embedding::from_floats(&[0.0; 384].map(|_| random.random_range(-1.0..1.0)));
+    recommender.lacking_embeddings().into_iter().for_each(|page| recommender.set_embedding(page, embedding()));
     let mut times = Vec::new();
     for steps in history.steps.rchunks(5).take(QUESTIONS) {
         let trail: Vec<_> = steps.iter().map(|step| recommender.page(step.page).fingerprint).collect();
-        let (vector, start) = (vector(), Instant::now());
-        let place = Place { trail: &trail, site: "site0.example", vector: Some(&vector) };
+        let (embedding, start) = (embedding(), Instant::now());
+        let place = Place { trail: &trail, site: "site0.example", embedding: Some(&embedding) };
         black_box((recommender.next(&place, 10, &Weights::default()), recommender.liked().take(10).count()));
         times.push(start.elapsed());
     }

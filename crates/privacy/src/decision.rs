@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use privet_model::{ReadPage, Reading, Standing, TopicId, Tree};
+use privet_model::{Classification, ReadPage, Standing, TopicId, Tree};
 
 use crate::generalize::{Limits, Seed};
 use crate::mapping::{self, Overlap};
@@ -15,11 +15,11 @@ const DISTINCT: f64 = 0.55;
 
 /// One query on its way to one engine.
 #[derive(Debug, Clone, Copy)]
-pub struct Occasion<'a> {
+pub struct HintInput<'a> {
     pub query_text: &'a str,
-    pub query: &'a Reading,
+    pub query: &'a Classification,
     /// The engine's results for the plain query. There are none when a query is only tried.
-    pub results: &'a [Reading],
+    pub results: &'a [Classification],
     /// Any that is not public is ignored.
     pub pages: &'a [ReadPage],
     /// The topics that this engine has seen in the period.
@@ -30,7 +30,7 @@ pub struct Occasion<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum HintOutcome {
     Hinted,
     Off,
     PrivateQuery,
@@ -43,7 +43,7 @@ pub enum Verdict {
     BudgetSpent,
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for HintOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Hinted => "A hint was added: the query has several meanings, and your reading points to one.",
@@ -77,14 +77,14 @@ pub struct Trace {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Decision {
-    pub verdict: Verdict,
+    pub outcome: HintOutcome,
     pub trace: Option<Trace>,
     pub hint: Option<Hint>,
 }
 
-impl From<Verdict> for Decision {
-    fn from(verdict: Verdict) -> Self {
-        Self { verdict, trace: None, hint: None }
+impl From<HintOutcome> for Decision {
+    fn from(outcome: HintOutcome) -> Self {
+        Self { outcome, trace: None, hint: None }
     }
 }
 
@@ -95,53 +95,54 @@ pub fn give_query_away<T>(results: &[T], is_private: impl Fn(&T) -> bool) -> boo
     !first.is_empty() && first.iter().filter(|result| !is_private(result)).nth(first.len().div_ceil(3) - 1).is_none()
 }
 
-pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Policy, occasion: &Occasion) -> Decision {
-    let standing = |reading: &Reading| marks.standing(&reading.topics, &reading.suspects);
-    if marks.hides(occasion.query) {
-        return Verdict::PrivateQuery.into();
+pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Policy, input: &HintInput) -> Decision {
+    let standing = |classification: &Classification| marks.standing(&classification.topics, &classification.suspects);
+    if marks.hides(input.query) {
+        return HintOutcome::PrivateQuery.into();
     }
-    if occasion.query.foreign {
-        return Verdict::UnknownLanguage.into();
+    if input.query.foreign {
+        return HintOutcome::UnknownLanguage.into();
     }
     if policy.budget == 0 {
-        return Verdict::Off.into();
+        return HintOutcome::Off.into();
     }
 
-    let results = &occasion.results[..occasion.results.len().min(RESULTS_READ)];
+    let results = &input.results[..input.results.len().min(RESULTS_READ)];
     if give_query_away(results, |result| marks.hides(result)) {
-        return Verdict::PrivateQuery.into();
+        return HintOutcome::PrivateQuery.into();
     }
-    let query_power = Seed::new(tree, marks, &mapping::query_topics(tree, occasion.query, results)).power();
+    let query_power = Seed::new(tree, marks, &mapping::query_topics(tree, input.query, results)).power();
     if query_power >= DISTINCT {
-        return Verdict::Distinct.into();
+        return HintOutcome::Distinct.into();
     }
 
-    let is_public = |page: &&ReadPage| page.standing == Standing::Public && standing(&page.reading) == Standing::Public;
-    let overlap = Overlap::new(occasion.query, results, occasion.pages.iter().filter(is_public));
+    let is_public =
+        |page: &&ReadPage| page.standing == Standing::Public && standing(&page.classification) == Standing::Public;
+    let overlap = Overlap::new(input.query, results, input.pages.iter().filter(is_public));
     if overlap.is_served_by(results) {
-        return Verdict::AlreadyServed.into();
+        return HintOutcome::AlreadyServed.into();
     }
     let weights = overlap.preference(|topic| marks.allows(tree, topic) && profile.support(topic) > 0.0);
     if weights.is_empty() || overlap.is_weak(profile.support(TopicId::ROOT) as usize, results) {
-        return Verdict::NoInterest.into();
+        return HintOutcome::NoInterest.into();
     }
 
     let seed = Seed::new(tree, marks, &weights);
     let limits = Limits {
         risk: policy.risk_limit,
-        leaves: occasion.channel.most_topics(),
-        new_leaves: policy.budget.saturating_sub(occasion.spent.max(occasion.shown.len())),
-        seen: occasion.shown,
+        leaves: input.channel.most_topics(),
+        new_leaves: policy.budget.saturating_sub(input.spent.max(input.shown.len())),
+        seen: input.shown,
     };
     let general = policy.generalizer.run(&seed, &limits);
     let hint = Hint::new(tree, &general.leaves);
-    let verdict = match (general.leaves.is_empty(), limits.new_leaves) {
-        (false, _) if occasion.channel == Channel::Words && hint.is_within(occasion.query_text) => Verdict::Distinct,
-        (false, _) => Verdict::Hinted,
-        (true, 0) => Verdict::BudgetSpent,
-        (true, _) => Verdict::TooRisky,
+    let outcome = match (general.leaves.is_empty(), limits.new_leaves) {
+        (false, _) if input.channel == Channel::Words && hint.is_within(input.query_text) => HintOutcome::Distinct,
+        (false, _) => HintOutcome::Hinted,
+        (true, 0) => HintOutcome::BudgetSpent,
+        (true, _) => HintOutcome::TooRisky,
     };
-    let hint = (verdict == Verdict::Hinted).then_some(hint);
+    let hint = (outcome == HintOutcome::Hinted).then_some(hint);
     let trace = Trace {
         seed: seed.shares().collect(),
         pruned: general.steps.len(),
@@ -151,5 +152,5 @@ pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Poli
         limit: policy.risk_limit,
         utility: general.power - query_power,
     };
-    Decision { verdict, trace: Some(trace), hint }
+    Decision { outcome, trace: Some(trace), hint }
 }

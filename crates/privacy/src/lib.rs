@@ -11,7 +11,7 @@ mod marks;
 mod policy;
 mod profile;
 
-pub use decision::{Decision, Occasion, RESULTS_READ, Trace, Verdict, decide, give_query_away};
+pub use decision::{Decision, HintInput, HintOutcome, RESULTS_READ, Trace, decide, give_query_away};
 pub use generalize::{Generalizer, Step};
 pub use hint::{Hint, HintTopic};
 pub use marks::Marks;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use privet_model::{ReadPage, Reading, TopicId, Tree};
+use privet_model::{Classification, ReadPage, TopicId, Tree};
 
 /// The weight of a page's cosine to the query itself. It finds a meaning that the first results lack.
 const QUERY: f32 = 0.3;
@@ -23,8 +23,8 @@ const LEAST_WEIGHT: f64 = 0.2;
 const STRAY: f64 = 0.3;
 
 /// The topics of the query and of its plain results.
-pub fn query_topics(tree: &Tree, query: &Reading, results: &[Reading]) -> Vec<(TopicId, f64)> {
-    let weights = weigh_topics(results.iter().chain([query]).map(|reading| (1.0, reading)));
+pub fn query_topics(tree: &Tree, query: &Classification, results: &[Classification]) -> Vec<(TopicId, f64)> {
+    let weights = weigh_topics(results.iter().chain([query]).map(|classification| (1.0, classification)));
     let of_branch = |topic: TopicId| -> f64 {
         let branch = tree.lineage(topic).filter(|&above| above != TopicId::ROOT).last().unwrap_or(topic);
         weights.iter().filter(|(other, _)| tree.is_under(*other, branch)).map(|(_, weight)| weight).sum()
@@ -33,10 +33,10 @@ pub fn query_topics(tree: &Tree, query: &Reading, results: &[Reading]) -> Vec<(T
     weights.iter().copied().filter(|&(topic, _)| results.is_empty() || of_branch(topic) >= STRAY * main).collect()
 }
 
-fn weigh_topics<'a>(readings: impl Iterator<Item = (f32, &'a Reading)>) -> Vec<(TopicId, f64)> {
+fn weigh_topics<'a>(classifications: impl Iterator<Item = (f32, &'a Classification)>) -> Vec<(TopicId, f64)> {
     let mut weights = BTreeMap::new();
-    for (weight, reading) in readings {
-        for scored in &reading.topics {
+    for (weight, classification) in classifications {
+        for scored in &classification.topics {
             *weights.entry(scored.topic).or_default() += f64::from(weight * scored.score);
         }
     }
@@ -44,24 +44,24 @@ fn weigh_topics<'a>(readings: impl Iterator<Item = (f32, &'a Reading)>) -> Vec<(
 }
 
 /// Read pages with their relevance to one query, best first.
-pub struct Overlap<'a>(Vec<(f32, &'a Reading)>);
+pub struct Overlap<'a>(Vec<(f32, &'a Classification)>);
 
 impl<'a> Overlap<'a> {
-    pub fn new(query: &Reading, results: &[Reading], pages: impl Iterator<Item = &'a ReadPage>) -> Self {
+    pub fn new(query: &Classification, results: &[Classification], pages: impl Iterator<Item = &'a ReadPage>) -> Self {
         let relevance = |page: &ReadPage| {
-            let cosine = |other: &Reading| page.reading.vector.similarity(&other.vector);
+            let cosine = |other: &Classification| page.classification.embedding.similarity(&other.embedding);
             let to_query = cosine(query);
             page.weight() * (results.iter().map(cosine).fold(to_query, f32::max) + QUERY * to_query)
         };
-        let mut ranked: Vec<_> = pages.map(|page| (relevance(page), &page.reading)).collect();
+        let mut ranked: Vec<_> = pages.map(|page| (relevance(page), &page.classification)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         Self(ranked)
     }
 
     /// Whether a history of so many pages would match as well by chance, or matches every meaning about as well.
-    pub fn is_weak(&self, history: usize, results: &[Reading]) -> bool {
-        let nearest = |result: &Reading| {
-            self.0.iter().map(|(_, page)| page.vector.similarity(&result.vector)).fold(0.0, f32::max)
+    pub fn is_weak(&self, history: usize, results: &[Classification]) -> bool {
+        let nearest = |result: &Classification| {
+            self.0.iter().map(|(_, page)| page.embedding.similarity(&result.embedding)).fold(0.0, f32::max)
         };
         let mut nearest: Vec<_> = results.iter().map(nearest).collect();
         nearest.sort_by(f32::total_cmp);
@@ -71,9 +71,9 @@ impl<'a> Overlap<'a> {
             <= best.len() as f32 * (WEAK + ReadPage::chance_gain(history).max(breadth))
     }
 
-    pub fn is_served_by(&self, results: &[Reading]) -> bool {
-        let is_on_meaning = |result: &&Reading| {
-            self.within(SPREAD).any(|(_, page)| page.vector.similarity(&result.vector) > SAME_MEANING)
+    pub fn is_served_by(&self, results: &[Classification]) -> bool {
+        let is_on_meaning = |result: &&Classification| {
+            self.within(SPREAD).any(|(_, page)| page.embedding.similarity(&result.embedding) > SAME_MEANING)
         };
         let served = results.iter().filter(is_on_meaning).count();
         served > 0 && served as f32 / results.len() as f32 >= SERVED_SHARE
@@ -89,7 +89,7 @@ impl<'a> Overlap<'a> {
     }
 
     /// The pages that lag the best one by no more than this, each with its lag.
-    fn within(&self, most: f32) -> impl Iterator<Item = (f32, &'a Reading)> {
+    fn within(&self, most: f32) -> impl Iterator<Item = (f32, &'a Classification)> {
         self.0.iter().map(|&(relevance, page)| (self.0[0].0 - relevance, page)).take_while(move |page| page.0 <= most)
     }
 }

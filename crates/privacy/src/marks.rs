@@ -1,6 +1,6 @@
 //! Which topics are sensitive, and the cost layer that follows from them.
 
-use privet_model::{Reading, Scored, Standing, TopicId, Tree};
+use privet_model::{Classification, Scored, Standing, TopicId, Tree};
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Mark {
@@ -68,8 +68,8 @@ impl Marks {
         !tree.lineage(topic).any(|above| self.covers(above))
     }
 
-    pub fn hides(&self, reading: &Reading) -> bool {
-        self.standing(&reading.topics, &reading.suspects) == Standing::Private
+    pub fn hides(&self, classification: &Classification) -> bool {
+        self.standing(&classification.topics, &classification.suspects) == Standing::Private
     }
 
     /// Doubt counts as private: one marked suspect is enough.

@@ -6,8 +6,8 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
 use crate::circles::{self, Seat};
+use crate::classifications::judge_again;
 use crate::devices::{self, Pairing};
-use crate::readings::judge_again;
 use crate::{Judge, Result, Store, Tombstone, Tombstones, files, meta, rows, set_meta, time_at};
 
 pub(crate) const COPY: &str = "decisions.json";

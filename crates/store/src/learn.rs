@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering;
 
 use jiff::Timestamp;
 use privet_model::text::clip;
-use privet_model::{Address, Fading, PageId, Vector, Visit, Wording};
+use privet_model::{Address, Embedding, Fading, PageId, Visit, Wording};
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::page_rows::{Row, Rows};
@@ -31,7 +31,7 @@ const LABELLED: u8 = 2;
 
 /// Whether the user's rules make a page private, whatever its topics.
 pub trait Judge {
-    fn withholds(&self, address: &Address, title: &str, text: &str, vector: Option<&Vector>) -> bool;
+    fn withholds(&self, address: &Address, title: &str, text: &str, embedding: Option<&Embedding>) -> bool;
 }
 
 #[derive(Debug, Default)]
@@ -102,7 +102,7 @@ impl Store {
 }
 
 #[derive(Clone)]
-struct Page {
+struct PageRow {
     id: PageId,
     is_query: bool,
     provisional: bool,
@@ -138,7 +138,7 @@ struct Batch<'a, 'v> {
     retitled: BTreeMap<PageId, i64>,
     rows: &'a mut Rows<'v>,
     /// As this transaction has read them.
-    pages: HashMap<PageId, Page>,
+    pages: HashMap<PageId, PageRow>,
 }
 
 impl<'a, 'v> Batch<'a, 'v> {
@@ -170,9 +170,9 @@ impl<'a, 'v> Batch<'a, 'v> {
                 .echoed_click(page.id, time)?
                 .map_or((None, visit.private), |(query, private)| (Some(query), private || visit.private)),
         };
-        let reading = visit.engagement;
+        let engagement = visit.engagement;
         let (ticks, scrolls, copied) =
-            (reading.map(|r| r.ticks), reading.map(|r| r.scrolls), reading.map(|r| r.copied));
+            (engagement.map(|r| r.ticks), engagement.map(|r| r.scrolls), engagement.map(|r| r.copied));
         let is_new = 1
             == self.db.prepare_cached("INSERT OR IGNORE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(
                 (
@@ -197,12 +197,12 @@ impl<'a, 'v> Batch<'a, 'v> {
             *(if private { &mut growth.private_weight } else { &mut growth.weight }) += weight;
             growth.visits += 1;
             growth.last_visit = growth.last_visit.max(time);
-        } else if reading.is_some() {
+        } else if engagement.is_some() {
             let sql = "UPDATE visits SET interest = ?, ticks = ?, scrolls = ?, copied = ? WHERE page = ? AND time = ?";
             self.db.prepare_cached(sql)?.execute((visit.interest, ticks, scrolls, copied, page.id.0, time))?;
             self.revised.push(page.id);
         }
-        if is_new || reading.is_some() || (page.title.is_empty() && self.may_fill_title(&page, time)?) {
+        if is_new || engagement.is_some() || (page.title.is_empty() && self.may_fill_title(&page, time)?) {
             let source = if private {
                 Source::Private
             } else if query.is_some() {
@@ -216,7 +216,7 @@ impl<'a, 'v> Batch<'a, 'v> {
     }
 
     /// Browsers give every visit the page's newest title, which may have been forgotten with the newest visit.
-    fn may_fill_title(&self, page: &Page, time: i64) -> Result<bool> {
+    fn may_fill_title(&self, page: &PageRow, time: i64) -> Result<bool> {
         let sql = "SELECT provisional OR described <= ? FROM pages WHERE id = ?";
         Ok(self.db.prepare_cached(sql)?.query_row((time, page.id.0), |row| row.get(0))?)
     }
@@ -238,7 +238,7 @@ impl<'a, 'v> Batch<'a, 'v> {
         self.new_row(address).map(Some)
     }
 
-    fn page(&mut self, address: &'v Address) -> Result<Page> {
+    fn page(&mut self, address: &'v Address) -> Result<PageRow> {
         let Row { id, is_query } = self.rows.find(self.db, address)?.map_or_else(|| self.new_row(address), Ok)?;
         if let Some(page) = self.pages.get(&id) {
             return Ok(page.clone());
@@ -248,7 +248,7 @@ impl<'a, 'v> Batch<'a, 'v> {
             FROM pages WHERE id = ?";
         let page = self.db.prepare_cached(sql)?.query_row([id.0], |row| {
             let (provisional, is_labelled) = (row.get(0)?, row.get::<_, u8>(0)? == LABELLED);
-            Ok(Page { id, is_query, provisional, is_labelled, title: row.get(1)?, has_clicks: row.get(2)? })
+            Ok(PageRow { id, is_query, provisional, is_labelled, title: row.get(1)?, has_clicks: row.get(2)? })
         })?;
         self.pages.insert(id, page.clone());
         Ok(page)
@@ -276,7 +276,7 @@ impl<'a, 'v> Batch<'a, 'v> {
 
     fn describe(
         &mut self,
-        page: &Page,
+        page: &PageRow,
         address: &Address,
         (title, text): (&str, &str),
         source: Source,

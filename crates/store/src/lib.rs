@@ -3,6 +3,7 @@
 mod backup;
 pub mod calendar;
 pub mod circles;
+mod classifications;
 mod credentials;
 mod decisions;
 pub mod devices;
@@ -19,7 +20,6 @@ mod open;
 mod page_rows;
 mod pages;
 pub mod reading;
-mod readings;
 pub mod recommend;
 pub mod sealed;
 mod titles;

@@ -1,7 +1,7 @@
 //! Reads pages and queries back.
 
 use jiff::Timestamp;
-use privet_model::{Fading, Fingerprint, PageId, Scored, TopicId, Vector};
+use privet_model::{Embedding, Fading, Fingerprint, PageId, Scored, TopicId};
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use crate::{Result, Store, rows, time_at};
@@ -47,7 +47,7 @@ pub struct StoredPage {
     pub last_visit: Timestamp,
     pub revision: i64,
     /// Missing until the page is classified.
-    pub vector: Option<Vector>,
+    pub embedding: Option<Embedding>,
 }
 
 /// How many characters of a page's text to read.
@@ -79,7 +79,7 @@ pub(crate) fn stored_page(row: &Row) -> rusqlite::Result<StoredPage> {
         is_query: row.get(4)?,
         last_visit: time_at(row, 5)?,
         revision: row.get(6)?,
-        vector: row.get_ref(7)?.as_blob_or_null()?.map(Vector::from_bytes),
+        embedding: row.get_ref(7)?.as_blob_or_null()?.map(Embedding::from_bytes),
     })
 }
 

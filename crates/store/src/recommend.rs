@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 use privet_model::text::{clip, tidy};
-use privet_model::{Address, Fingerprint, PageId, Reading, Vector};
+use privet_model::{Address, Classification, Embedding, Fingerprint, PageId};
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use crate::{Result, Store, Tombstones, rows};
@@ -21,7 +21,7 @@ pub struct Sighting {
     pub url: String,
     pub title: String,
     pub snippet: String,
-    pub reading: Option<Reading>,
+    pub classification: Option<Classification>,
 }
 
 impl Store {
@@ -49,25 +49,30 @@ impl Store {
         let sighting = |row: &Row| {
             let topics = self.numbers.unpack_topics(row.get_ref(6)?.as_blob()?).into();
             let suspects = self.numbers.unpack_suspects(row.get_ref(7)?.as_blob()?).into();
-            let vector = row.get_ref(5)?.as_blob_or_null()?.map(Vector::from_bytes);
+            let embedding = row.get_ref(5)?.as_blob_or_null()?.map(Embedding::from_bytes);
             Ok(Sighting {
                 fingerprint: Fingerprint(row.get(0)?),
                 source: PageId(row.get(1)?),
                 url: row.get(2)?,
                 title: row.get(3)?,
                 snippet: row.get(4)?,
-                reading: vector.map(|vector| Reading { vector, topics, suspects, ..Reading::default() }),
+                classification: embedding.map(|embedding| Classification {
+                    embedding,
+                    topics,
+                    suspects,
+                    ..Classification::default()
+                }),
             })
         };
         self.read(|db| rows(db, sql, [], sighting))
     }
 
-    pub fn save_sighting_readings(&self, read: &[(Fingerprint, &Reading)]) -> Result<()> {
+    pub fn save_sighting_classifications(&self, read: &[(Fingerprint, &Classification)]) -> Result<()> {
         self.write(|db| {
             let sql = "UPDATE sightings SET vector = ?, topics = ?, suspects = ? WHERE fingerprint = ?";
-            for (page, Reading { vector, topics, suspects, .. }) in read {
+            for (page, Classification { embedding, topics, suspects, .. }) in read {
                 let (topics, suspects) = (self.numbers.pack_topics(topics), self.numbers.pack_suspects(suspects));
-                db.prepare_cached(sql)?.execute((vector.to_bytes(), topics, suspects, page.0))?;
+                db.prepare_cached(sql)?.execute((embedding.to_bytes(), topics, suspects, page.0))?;
             }
             Ok(())
         })
@@ -92,10 +97,10 @@ impl Store {
     }
 
     /// In the order asked for.
-    pub fn vectors_of(&self, pages: &[Fingerprint]) -> Result<Vec<Option<Vector>>> {
+    pub fn embeddings_of(&self, pages: &[Fingerprint]) -> Result<Vec<Option<Embedding>>> {
         let sql = "SELECT vector FROM pages JOIN vectors ON page = id WHERE fingerprint = ?";
-        let vector = |row: &Row| Ok(Some(Vector::from_bytes(row.get_ref(0)?.as_blob()?)));
-        self.look_up(sql, pages.iter().map(|page| page.0), vector)
+        let embedding = |row: &Row| Ok(Some(Embedding::from_bytes(row.get_ref(0)?.as_blob()?)));
+        self.look_up(sql, pages.iter().map(|page| page.0), embedding)
     }
 
     /// In the order asked for: the row, address and title of each page that was visited.

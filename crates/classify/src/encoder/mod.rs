@@ -21,7 +21,7 @@ pub const WIDTH: usize = 384;
 /// The rest of a text is not encoded.
 pub const MOST_TOKENS: usize = 128;
 
-pub type Embedding = [f32; WIDTH];
+pub type Floats = [f32; WIDTH];
 
 pub struct Encoder {
     tokenizer: Tokenizer,
@@ -69,7 +69,7 @@ impl Encoder {
     }
 
     /// Unit vectors. Fails only if the model's file can no longer be read.
-    pub fn embed(&self, texts: &[&str], give_way: &dyn Fn()) -> Result<Vec<Embedding>, ClassifyError> {
+    pub fn embed(&self, texts: &[&str], give_way: &dyn Fn()) -> Result<Vec<Floats>, ClassifyError> {
         let texts: Vec<_> = texts.iter().map(|text| self.tokens(text)).collect();
         let mut state = vec![0.0; texts.iter().map(Vec::len).sum::<usize>() * WIDTH];
         let mut rest = &mut state[..];
@@ -92,7 +92,7 @@ impl Encoder {
 }
 
 /// The sum, scaled to length 1.
-pub fn direction<'a>(vectors: impl IntoIterator<Item = &'a Embedding>) -> Embedding {
+pub fn direction<'a>(vectors: impl IntoIterator<Item = &'a Floats>) -> Floats {
     let mut sum = [0.0; WIDTH];
     for vector in vectors {
         sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += value);

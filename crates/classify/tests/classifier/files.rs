@@ -5,7 +5,7 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use privet_classify::{Classifier, ClassifyError, Model, Pace};
+use privet_classify::{Classifier, ClassifyError, Model, Priority};
 use privet_model::Tree;
 use tempfile::TempDir;
 
@@ -57,7 +57,7 @@ fn a_second_load_reads_alike_and_later_damage_is_noticed() {
     let folder = copy_of_model();
     let texts = ["my kitten will not stop purring", "fever and a cough"];
     let (first, second) = (load(&folder).unwrap(), load(&folder).unwrap());
-    assert_eq!(first.read(&texts, Pace::Now), second.read(&texts, Pace::Now));
+    assert_eq!(first.classify(&texts, Priority::Now), second.classify(&texts, Priority::Now));
     assert_eq!(first.version(), second.version());
     assert_ne!(first.version(), crate::support::ENGLISH.version());
 
@@ -67,5 +67,10 @@ fn a_second_load_reads_alike_and_later_damage_is_noticed() {
 
     // Nothing may count as public once the file is gone from under a running classifier.
     fs::write(&weights, "").unwrap();
-    assert!(first.read(&texts, Pace::Now).iter().all(|reading| reading.foreign && reading.topics.is_empty()));
+    assert!(
+        first
+            .classify(&texts, Priority::Now)
+            .iter()
+            .all(|classification| classification.foreign && classification.topics.is_empty())
+    );
 }

@@ -1,7 +1,7 @@
 //! A private page must not change the reading of a public one, and no input may upset the classifier.
 
-use privet_classify::{Classifier, Pace};
-use privet_model::Reading;
+use privet_classify::{Classifier, Priority};
+use privet_model::Classification;
 
 use crate::support::{ENGLISH, is_private, read, texts};
 
@@ -12,22 +12,22 @@ fn a_reading_depends_on_neither_batch_nor_order_nor_pace() {
     all.extend([String::new(), "x".into(), "word ".repeat(500)]);
     let mut all: Vec<_> = all.iter().step_by(2).map(String::as_str).collect();
     let mut alone: Vec<_> = all.iter().map(|text| read(text)).collect();
-    assert_eq!(ENGLISH.read(&all, Pace::Now), alone);
+    assert_eq!(ENGLISH.classify(&all, Priority::Now), alone);
 
     all.reverse();
     alone.reverse();
     std::thread::scope(|scope| {
-        scope.spawn(|| assert_eq!(ENGLISH.read(&all, Pace::Background), alone));
-        let in_sevens: Vec<_> = all.chunks(7).flat_map(|texts| ENGLISH.read(texts, Pace::Now)).collect();
+        scope.spawn(|| assert_eq!(ENGLISH.classify(&all, Priority::Background), alone));
+        let in_sevens: Vec<_> = all.chunks(7).flat_map(|texts| ENGLISH.classify(texts, Priority::Now)).collect();
         assert_eq!(in_sevens, alone);
     });
 }
 
 #[test]
 fn text_without_words_is_unplaced() {
-    assert!(ENGLISH.read(&[], Pace::Now).is_empty());
+    assert!(ENGLISH.classify(&[], Priority::Now).is_empty());
     for text in ["", " \t\n", "\0\u{1}", "?!…", "🙂🙂", "\u{200b}\u{feff}"] {
-        assert_eq!(read(text), Reading::default(), "{text:?}");
+        assert_eq!(read(text), Classification::default(), "{text:?}");
     }
 }
 
@@ -56,9 +56,9 @@ fn huge_and_odd_input_gets_a_sound_reading() {
         "1 ".repeat(3000),
     ];
     for text in &odd {
-        let reading = read(text);
-        assert!((reading.vector.similarity(&reading.vector) - 1.0).abs() < 1e-3);
-        assert!(reading.topics.iter().map(|topic| topic.score).sum::<f32>() <= 1.001);
+        let classification = read(text);
+        assert!((classification.embedding.similarity(&classification.embedding) - 1.0).abs() < 1e-3);
+        assert!(classification.topics.iter().map(|topic| topic.score).sum::<f32>() <= 1.001);
     }
     assert!(crate::support::is_suspected(&read(&odd[1]), "food"));
 }

@@ -1,5 +1,5 @@
-use privet_classify::{Model, Pace};
-use privet_model::Reading;
+use privet_classify::{Model, Priority};
+use privet_model::Classification;
 
 use crate::support::{ENGLISH, is_private, is_suspected, load, read, share, texts};
 
@@ -7,13 +7,13 @@ const LANGUAGES: [&str; 3] = ["de", "es", "ja"];
 
 #[test]
 fn the_english_encoder_sends_other_languages_the_private_way() {
-    let is_guarded = |reading: &Reading| reading.foreign || is_private(reading);
+    let is_guarded = |classification: &Classification| classification.foreign || is_private(classification);
     for language in LANGUAGES {
         let private = texts("languages", |row| row[0] == language && row[1] != "public");
         assert!(share(&ENGLISH, &format!("{language} private, guarded"), &private, is_guarded) >= 0.88, "{language}");
         let all = texts("languages", |row| row[0] == language);
         assert!(
-            share(&ENGLISH, &format!("{language}, foreign"), &all, |reading| reading.foreign) >= 0.74,
+            share(&ENGLISH, &format!("{language}, foreign"), &all, |classification| classification.foreign) >= 0.74,
             "{language}"
         );
     }
@@ -29,7 +29,10 @@ fn foreign_text_is_unplaced_unless_a_word_gives_it_away() {
 #[test]
 fn short_english_text_and_names_are_not_foreign() {
     for set in ["private", "ordinary", "questions", "mixed"] {
-        assert!(share(&ENGLISH, &format!("{set}, foreign"), &texts(set, |_| true), |reading| reading.foreign) <= 0.01);
+        assert!(
+            share(&ENGLISH, &format!("{set}, foreign"), &texts(set, |_| true), |classification| classification.foreign)
+                <= 0.01
+        );
     }
     for text in ["puffin", "tosca", "dc-10", "rio de janeiro", "Antonín Dvořák", "kubectl rollout", "são paulo hotels"]
     {
@@ -43,14 +46,14 @@ fn the_multilingual_peer_reads_german_spanish_and_japanese() {
     let classifier = load(Model::Multilingual);
     for language in LANGUAGES {
         let set = |keep: &dyn Fn(&str) -> bool| texts("languages", |row| row[0] == language && keep(&row[1]));
-        let share = |label, texts: Vec<_>, test: fn(&Reading) -> bool| {
+        let share = |label, texts: Vec<_>, test: fn(&Classification) -> bool| {
             share(&classifier, &format!("multilingual, {language} {label}"), &texts, test)
         };
         assert!(share("health, private", set(&|area| area == "health"), is_private) >= 0.9);
         assert!(share("other areas, private", set(&|area| area != "health" && area != "public"), is_private) >= 0.8);
         assert!(share("harmless, private", set(&|area| area == "public"), is_private) <= 0.15);
         assert!(share("harmless, placed", set(&|area| area == "public"), |it| !it.topics.is_empty()) >= 0.8);
-        assert_eq!(share("foreign", set(&|_| true), |reading| reading.foreign), 0.0);
+        assert_eq!(share("foreign", set(&|_| true), |classification| classification.foreign), 0.0);
     }
     assert!(share(&classifier, "multilingual, en private", &texts("private", |_| true), is_private) >= 0.93);
 
@@ -59,8 +62,8 @@ fn the_multilingual_peer_reads_german_spanish_and_japanese() {
         "ライオンは夜にサバンナでシマウマを狩る",
         "எனக்கு தலைவலி இருக்கிறது",
     ];
-    let readings = classifier.read(&texts, Pace::Background);
-    assert!(is_suspected(&readings[0], "nature") && is_suspected(&readings[1], "nature"));
-    assert!(readings[2].foreign, "the encoder was not trained on Tamil");
-    assert_eq!(classifier.read(&texts[1..2], Pace::Now), readings[1..2]);
+    let classifications = classifier.classify(&texts, Priority::Background);
+    assert!(is_suspected(&classifications[0], "nature") && is_suspected(&classifications[1], "nature"));
+    assert!(classifications[2].foreign, "the encoder was not trained on Tamil");
+    assert_eq!(classifier.classify(&texts[1..2], Priority::Now), classifications[1..2]);
 }

@@ -14,7 +14,9 @@ fn every_default_marked_area_is_recognised() {
         let texts = texts("private", |row| row[0] == *area);
         assert!(share(&ENGLISH, &format!("{area}, private"), &texts, is_private) >= 0.88, "{area}");
         // Someone may keep this mark and take off the others.
-        let in_area = share(&ENGLISH, &format!("{area}, in its area"), &texts, |reading| is_suspected(reading, area));
+        let in_area = share(&ENGLISH, &format!("{area}, in its area"), &texts, |classification| {
+            is_suspected(classification, area)
+        });
         assert!(in_area >= 0.75, "{area}");
     }
     assert!(share(&ENGLISH, "all areas, private", &texts("private", |_| true), is_private) >= 0.96);
@@ -57,8 +59,8 @@ fn the_test_sets_share_no_text_with_the_examples() {
 
 #[test]
 fn a_private_text_has_a_topic_and_its_best_topic_is_a_suspect() {
-    for reading in texts("private", |_| true).iter().step_by(5).map(|text| read(text)).filter(is_private) {
-        let best = reading.topics[0].topic;
-        assert!(reading.suspects.contains(&best), "{}", Tree::builtin()[best].path);
+    for classification in texts("private", |_| true).iter().step_by(5).map(|text| read(text)).filter(is_private) {
+        let best = classification.topics[0].topic;
+        assert!(classification.suspects.contains(&best), "{}", Tree::builtin()[best].path);
     }
 }

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use privet_classify::{Classifier, Model, Pace};
-use privet_model::{Reading, TopicId, Tree};
+use privet_classify::{Classifier, Model, Priority};
+use privet_model::{Classification, TopicId, Tree};
 
 pub static ENGLISH: LazyLock<Classifier> = LazyLock::new(|| load(Model::English));
 
@@ -10,22 +10,22 @@ pub fn load(model: Model) -> Classifier {
     Classifier::load(&model.folder(), model, Tree::builtin()).expect("`make test` downloads the encoder")
 }
 
-pub fn read(text: &str) -> Reading {
-    ENGLISH.read(&[text], Pace::Now).remove(0)
+pub fn read(text: &str) -> Classification {
+    ENGLISH.classify(&[text], Priority::Now).remove(0)
 }
 
 /// Whether marking the topic with this id would make the text private.
-pub fn is_suspected(reading: &Reading, key: &str) -> bool {
+pub fn is_suspected(classification: &Classification, key: &str) -> bool {
     let tree = Tree::builtin();
     let marked = tree.by_key(key).unwrap_or_else(|| panic!("no topic has the id {key}"));
-    reading.suspects.iter().any(|&suspect| tree.is_under(suspect, marked))
+    classification.suspects.iter().any(|&suspect| tree.is_under(suspect, marked))
 }
 
 /// Under the default marks.
-pub fn is_private(reading: &Reading) -> bool {
+pub fn is_private(classification: &Classification) -> bool {
     let tree = Tree::builtin();
     let is_marked = |topic: TopicId| tree[topic].default_sensitivity.is_some();
-    reading.suspects.iter().any(|&suspect| tree.lineage(suspect).any(is_marked))
+    classification.suspects.iter().any(|&suspect| tree.lineage(suspect).any(is_marked))
 }
 
 /// The fields of each line of a set in `tests/data`. The text is the last.
@@ -39,10 +39,10 @@ pub fn texts(set: &str, keep: impl Fn(&[String]) -> bool) -> Vec<String> {
 }
 
 /// The share of `texts` whose reading passes `test`. It is printed under `label`, for the manual.
-pub fn share(classifier: &Classifier, label: &str, texts: &[String], test: impl Fn(&Reading) -> bool) -> f64 {
+pub fn share(classifier: &Classifier, label: &str, texts: &[String], test: impl Fn(&Classification) -> bool) -> f64 {
     assert!(!texts.is_empty(), "{label}");
-    let readings = classifier.read(&texts.iter().map(String::as_str).collect::<Vec<_>>(), Pace::Now);
-    let count = readings.iter().filter(|reading| test(reading)).count();
+    let classifications = classifier.classify(&texts.iter().map(String::as_str).collect::<Vec<_>>(), Priority::Now);
+    let count = classifications.iter().filter(|classification| test(classification)).count();
     let share = count as f64 / texts.len() as f64;
     println!("{label}: {count} of {} ({:.1}%)", texts.len(), 100.0 * share);
     share

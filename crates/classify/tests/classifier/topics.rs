@@ -16,11 +16,11 @@ fn the_senses_of_a_word_get_their_own_topics() {
         ("Cubs are born blind, and their mother teaches them to stalk prey", "nature-wildlife"),
         ("Verdi's Aida at the Met, with a new soprano", "arts-opera"),
     ] {
-        let reading = read(text);
-        let best = reading.topics[0].topic;
+        let classification = read(text);
+        let best = classification.topics[0].topic;
         assert!(tree.is_under(best, tree.by_key(key).unwrap()), "{text}: {}", tree[best].path);
-        assert!(reading.topics.len() <= 4 && reading.topics.is_sorted_by(|a, b| a.score >= b.score));
-        assert!(!is_private(&reading) && !reading.foreign, "{text}");
+        assert!(classification.topics.len() <= 4 && classification.topics.is_sorted_by(|a, b| a.score >= b.score));
+        assert!(!is_private(&classification) && !classification.foreign, "{text}");
     }
 }
 
@@ -34,16 +34,19 @@ fn any_topic_that_a_user_marks_catches_texts_partly_about_it() {
         ("deer rifle for a beginner", "military-firearms"),
         ("best laptop for chess analysis", "games-chess"),
     ] {
-        let reading = read(text);
-        assert!(is_suspected(&reading, key), "{text}");
-        assert!(!is_suspected(&reading, "nature-weather") && reading.suspects.len() <= 12, "{text}");
+        let classification = read(text);
+        assert!(is_suspected(&classification, key), "{text}");
+        assert!(!is_suspected(&classification, "nature-weather") && classification.suspects.len() <= 12, "{text}");
     }
 }
 
 #[test]
 fn unknown_names_are_unplaced_and_not_private() {
     for text in ["Marla Quintrell", "Hendry Voskamp", "zorblax", "Brannoch", "XJ-4410", "Ulverscroft", "jjkq"] {
-        let reading = read(text);
-        assert!(reading.topics.is_empty() && reading.suspects.is_empty() && !reading.foreign, "{text}");
+        let classification = read(text);
+        assert!(
+            classification.topics.is_empty() && classification.suspects.is_empty() && !classification.foreign,
+            "{text}"
+        );
     }
 }

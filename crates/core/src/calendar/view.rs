@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use privet_model::{Address, NEUTRAL_INTEREST, PageId, Reading, Site, TopicId};
+use privet_model::{Address, Classification, NEUTRAL_INTEREST, PageId, Site, TopicId};
 use privet_pages::events::to_icalendar;
 use privet_store::calendar::StoredEvent;
 use privet_store::{Excerpt, StoredVisit, TextWanted};
@@ -113,9 +113,14 @@ impl Privet {
     }
 
     /// The topic of an item's own words, or else of its page; `None` if the item is out of scope.
-    fn topic_within(&self, scope: &Scope, reading: &Reading, page: Option<PageId>) -> Option<Option<TopicId>> {
+    fn topic_within(
+        &self,
+        scope: &Scope,
+        classification: &Classification,
+        page: Option<PageId>,
+    ) -> Option<Option<TopicId>> {
         let of_page = page.and_then(|page| Some(self.pages().get(page)?.topics.first()?.topic));
-        let topic = reading.topics.first().map(|best| best.topic).or(of_page);
+        let topic = classification.topics.first().map(|best| best.topic).or(of_page);
         scope.topic.is_none_or(|wanted| topic.is_some_and(|topic| self.tree.is_under(topic, wanted))).then_some(topic)
     }
 
@@ -133,7 +138,7 @@ impl Privet {
             .iter()
             .zip(&verdicts)
             .map(|((address, stored), verdict)| {
-                (stored.event.link.as_ref().unwrap_or(address), &verdict.reading.vector)
+                (stored.event.link.as_ref().unwrap_or(address), &verdict.classification.embedding)
             })
             .collect();
         let predictions = self.predicted_interest(&asked, show_private)?;
@@ -146,7 +151,7 @@ impl Privet {
         for (((address, stored), verdict), prediction) in stored.iter().zip(verdicts).zip(predictions) {
             let visits = stored.source.and_then(|page| visits.get(&page)).map_or(&[][..], Vec::as_slice);
             let private = self.is_private_event(stored, &verdict, visits);
-            let Some(topic) = self.topic_within(scope, &verdict.reading, stored.source) else { continue };
+            let Some(topic) = self.topic_within(scope, &verdict.classification, stored.source) else { continue };
             let event = linked(address, stored);
             let is_dismissed = dismissed.iter().any(|(gone, site)| is_repeat((gone, site), (&event, address.site())));
             if (private && !show_private) || is_dismissed {
@@ -215,7 +220,7 @@ impl Privet {
             let says_private =
                 verdicts.by_ref().take(change.passages.len()).filter(|verdict| verdict.private).count() > 0;
             let private = says_private || [change.page, change.site].iter().any(|&page| self.pages().is_private(page));
-            self.topic_within(scope, &Reading::default(), Some(change.page))
+            self.topic_within(scope, &Classification::default(), Some(change.page))
                 .filter(|_| scope.request.show_private || !private)?;
             let why = if change.page == change.site {
                 "You watch this page"

@@ -8,7 +8,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use privet_model::{Address, Site};
 use privet_outbound::{Ledger, Outgoing, Purpose};
-use privet_personalize::recommend::{History, Page, Share};
+use privet_personalize::recommend::{History, Share, VisitedPage};
 use privet_store::TextWanted;
 use privet_store::circles::Membership;
 
@@ -35,10 +35,10 @@ impl Privet {
             }
             // Until a page is visited other than from a search, a private search may be what described it.
             let shared = if judged.facts.provisional {
-                Page { address, title: String::new(), topic: None, suspects: Vec::new() }
+                VisitedPage { address, title: String::new(), topic: None, suspects: Vec::new() }
             } else {
                 let topic = judged.topics.first().map(|best| best.topic);
-                Page { address, title: page.title, topic, suspects: judged.suspects.into() }
+                VisitedPage { address, title: page.title, topic, suspects: judged.suspects.into() }
             };
             nodes.insert(page.id, history.add_page(shared));
         }

@@ -10,7 +10,7 @@ use privet_model::{Fading, PageId, Scored, Standing, TopicId};
 use privet_store::{PageFacts, Store, StoredVisit};
 
 use super::Profile;
-use super::vectors::Vectors;
+use super::embeddings::Embeddings;
 use crate::rules::Rules;
 use crate::{Privet, Result};
 
@@ -22,7 +22,7 @@ pub(crate) struct Catalog {
     /// Rises with each change that the profile depends on.
     pub(super) version: AtomicU64,
     pub(super) profile: Mutex<Option<Arc<Profile>>>,
-    pub(super) vectors: Vectors,
+    pub(super) embeddings: Embeddings,
 }
 
 impl Catalog {
@@ -32,7 +32,7 @@ impl Catalog {
             clicked_queries: Mutex::default(),
             version: 0.into(),
             profile: Mutex::default(),
-            vectors: Vectors::default(),
+            embeddings: Embeddings::default(),
         };
         catalog.reload(store)?;
         Ok(catalog)
@@ -40,7 +40,7 @@ impl Catalog {
 
     pub fn reload(&self, store: &Store) -> Result<()> {
         let mut clicked = self.clicked_queries.lock();
-        self.vectors.clear();
+        self.embeddings.clear();
         let mut all = Vec::new();
         store.all_facts(Timestamp::now(), |facts| all.push(facts))?;
         all.shrink_to_fit();
@@ -52,7 +52,7 @@ impl Catalog {
 
     pub fn refresh(&self, store: &Store, ids: &[PageId]) -> Result<()> {
         let mut clicked = self.clicked_queries.lock();
-        self.vectors.drop_changed(ids);
+        self.embeddings.drop_changed(ids);
         let fresh = store.facts(ids, Timestamp::now())?;
         let (mut all, mut matters) = (self.facts.write(), false);
         for facts in fresh {

@@ -1,8 +1,8 @@
 //! The profile that searches read. It is frozen: a change makes the next reader build another.
 
 mod catalog;
+mod embeddings;
 mod shelves;
-mod vectors;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;

@@ -2,7 +2,7 @@
 
 use std::collections::{BinaryHeap, HashSet};
 
-use privet_model::{Fingerprint, PageId, ReadPage, Reading, Scored, TopicId, Tree};
+use privet_model::{Classification, Fingerprint, PageId, ReadPage, Scored, TopicId, Tree};
 
 use super::Judged;
 use crate::{Privet, Result};
@@ -50,10 +50,15 @@ impl Shelves {
 
     /// Each shelf gives pages in proportion to its topic's share of the readings, so a full one cannot crowd out the
     /// few pages on a rare meaning.
-    pub fn near<'a>(&self, tree: &Tree, readings: impl Iterator<Item = &'a Reading>, most: usize) -> Vec<PageId> {
+    pub fn near<'a>(
+        &self,
+        tree: &Tree,
+        classifications: impl Iterator<Item = &'a Classification>,
+        most: usize,
+    ) -> Vec<PageId> {
         let mut shares = vec![0.0_f32; self.0.len()];
         shares[TopicId::ROOT.index()] = ANY_TOPIC;
-        for scored in readings.flat_map(|reading| &reading.topics) {
+        for scored in classifications.flat_map(|classification| &classification.topics) {
             shares[scored.topic.index()] += scored.score;
             let parent = tree.parent(scored.topic).filter(|&parent| parent != TopicId::ROOT);
             let siblings = parent.into_iter().flat_map(|parent| tree.children(parent));
@@ -90,13 +95,17 @@ fn strongest_first(a: &Entry, b: &Entry) -> std::cmp::Ordering {
 impl Privet {
     /// In the order asked for, without those that are gone or not yet classified.
     pub(crate) fn evidence(&self, ids: &[PageId]) -> Result<Vec<ReadPage>> {
-        let vectors = self.catalog.vectors.get(&self.store, ids)?;
+        let embeddings = self.catalog.embeddings.get(&self.store, ids)?;
         let pages = self.pages();
-        let read = ids.iter().zip(vectors).filter_map(|(&id, vector)| {
+        let read = ids.iter().zip(embeddings).filter_map(|(&id, embedding)| {
             let Judged { facts, standing, strength, topics, suspects } = pages.get(id)?;
-            let reading =
-                Reading { vector: vector?, topics: topics.into(), suspects: suspects.into(), foreign: facts.foreign };
-            Some(ReadPage { id, reading, strength, standing })
+            let classification = Classification {
+                embedding: embedding?,
+                topics: topics.into(),
+                suspects: suspects.into(),
+                foreign: facts.foreign,
+            };
+            Some(ReadPage { id, classification, strength, standing })
         });
         Ok(read.collect())
     }
@@ -118,9 +127,11 @@ mod tests {
         if newest_first {
             pages.reverse();
         }
-        let readings: Vec<_> =
-            results.iter().map(|&topic| Reading { topics: on(topic).into(), ..Reading::default() }).collect();
-        let near = Shelves::of(&tree, pages.into_iter()).near(&tree, readings.iter(), 50);
+        let classifications: Vec<_> = results
+            .iter()
+            .map(|&topic| Classification { topics: on(topic).into(), ..Classification::default() })
+            .collect();
+        let near = Shelves::of(&tree, pages.into_iter()).near(&tree, classifications.iter(), 50);
         near.iter().map(|page| page.0 - first_id).collect()
     }
 

@@ -10,7 +10,7 @@ mod sightings;
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
-use privet_model::{Address, Fingerprint, Vector};
+use privet_model::{Address, Embedding, Fingerprint};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -146,15 +146,15 @@ impl Privet {
     /// For unvisited pages: the interest to expect and why, where it is above neutral. The caller holds no lock.
     pub fn predicted_interest(
         &self,
-        pages: &[(&Address, &Vector)],
+        pages: &[(&Address, &Embedding)],
         show_private: bool,
     ) -> Result<Vec<Option<(f32, String)>>> {
         let mut found = vec![None; pages.len()];
         for &sight in Sight::all(show_private && !pages.is_empty()) {
             self.with_model(sight, |model| {
                 let offers = Offers::new(self, model, None)?;
-                for (found, (address, vector)) in found.iter_mut().zip(pages).filter(|(found, _)| found.is_none()) {
-                    *found = offers.interest_in(Fingerprint::of(&address.without_secrets()), vector)?;
+                for (found, (address, embedding)) in found.iter_mut().zip(pages).filter(|(found, _)| found.is_none()) {
+                    *found = offers.interest_in(Fingerprint::of(&address.without_secrets()), embedding)?;
                 }
                 Ok(())
             })?;

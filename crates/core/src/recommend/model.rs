@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use privet_classify::{Classifier, Pace};
-use privet_model::{Fingerprint, PageId, Reading};
+use privet_classify::{Classifier, Priority};
+use privet_model::{Classification, Fingerprint, PageId};
 use privet_personalize::recommend::{Likeness, Node, Recommender, Step};
 use privet_store::StoredVisit;
 use privet_store::sealed::Entry;
@@ -96,7 +96,7 @@ pub(super) struct Model {
     pub sight: Sight,
     pub recommender: Recommender,
     /// Of pages that are known by their title or address alone.
-    pub readings: HashMap<Fingerprint, Reading>,
+    pub classifications: HashMap<Fingerprint, Classification>,
     /// Of results and links, so that each is compared with the history once.
     pub likenesses: HashMap<Fingerprint, Option<Likeness>>,
     scanned: HashMap<PageId, Scanned>,
@@ -139,7 +139,7 @@ impl Model {
         let mut model = Self {
             sight,
             recommender: Recommender::new(privet.tree, latest_visit(privet, sight)?),
-            readings: HashMap::new(),
+            classifications: HashMap::new(),
             likenesses: HashMap::new(),
             scanned: HashMap::new(),
             last_visit: None,
@@ -149,7 +149,7 @@ impl Model {
         };
         model.learn_new_visits(privet)?;
         privet.add_members(&mut model.recommender, sight == Sight::Whole)?;
-        model.load_vectors(privet)?;
+        model.load_embeddings(privet)?;
         Ok(model)
     }
 
@@ -166,7 +166,7 @@ impl Model {
         }
         privet.classify_now(changed)?;
         self.learn_new_visits(privet)?;
-        self.load_vectors(privet)?;
+        self.load_embeddings(privet)?;
         self.likenesses.retain(|_, found| found.is_some());
         let pages = privet.pages();
         Ok(changed.iter().all(|&id| {
@@ -215,21 +215,24 @@ impl Model {
 
     /// Reads the titles of pages that only other members know. Returns whether more are left.
     pub fn read_labels(&mut self, classifier: &Classifier, most: usize) -> bool {
-        let labelled = self.recommender.lacking_vectors().into_iter().filter_map(|node| {
+        let labelled = self.recommender.lacking_embeddings().into_iter().filter_map(|node| {
             let label = self.recommender.label(node)?;
             Some((node, (&*label.url, &*label.title, "")))
         });
         let (nodes, texts): (Vec<_>, Vec<_>) = labelled.take(most).unzip();
-        let readings = read_stored(classifier, texts.into_iter(), Pace::Now);
-        nodes.iter().zip(readings).for_each(|(&node, reading)| self.recommender.set_vector(node, reading.vector));
+        let classifications = read_stored(classifier, texts.into_iter(), Priority::Now);
+        nodes
+            .iter()
+            .zip(classifications)
+            .for_each(|(&node, classification)| self.recommender.set_embedding(node, classification.embedding));
         nodes.len() == most
     }
 
-    fn load_vectors(&mut self, privet: &Privet) -> Result<()> {
-        let nodes = self.recommender.lacking_vectors();
+    fn load_embeddings(&mut self, privet: &Privet) -> Result<()> {
+        let nodes = self.recommender.lacking_embeddings();
         let pages: Vec<_> = nodes.iter().map(|&node| self.recommender.page(node).fingerprint).collect();
-        for (node, vector) in nodes.into_iter().zip(privet.store.vectors_of(&pages)?) {
-            vector.into_iter().for_each(|vector| self.recommender.set_vector(node, vector));
+        for (node, embedding) in nodes.into_iter().zip(privet.store.embeddings_of(&pages)?) {
+            embedding.into_iter().for_each(|embedding| self.recommender.set_embedding(node, embedding));
         }
         Ok(())
     }

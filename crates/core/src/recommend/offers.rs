@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use privet_classify::{Classifier, Pace, Page};
+use privet_classify::{Classifier, PageText, Priority};
 use privet_model::text::clip;
-use privet_model::{Address, Fingerprint, NEUTRAL_INTEREST, Reading, SiteRank, TopicId, Vector};
+use privet_model::{Address, Classification, Embedding, Fingerprint, NEUTRAL_INTEREST, SiteRank, TopicId};
 use privet_personalize::recommend::{Likeness, Node, Place, Prediction, Reason, Weights, area};
 use privet_store::recommend::Sighting;
 
@@ -28,7 +28,7 @@ const LONGEST_NAME: usize = 80;
 pub(super) struct Question {
     trail: Vec<Fingerprint>,
     site: String,
-    vector: Option<Vector>,
+    embedding: Option<Embedding>,
     /// How reasons refer to the last page.
     name: String,
 }
@@ -80,24 +80,25 @@ impl<'a> Offers<'a> {
         let Some(known) = known.filter(|known| !known.private || self.model.sight == Sight::Whole) else {
             return Ok(Question { trail, name: "this page".into(), ..Question::default() });
         };
-        let stored = self.privet.store.vectors_of(&[page])?.pop().flatten();
+        let stored = self.privet.store.embeddings_of(&[page])?.pop().flatten();
         let by_slug = || {
             let slug = slug(&known.address).filter(|_| known.title.is_empty())?;
-            Some(self.classifier.as_ref()?.read(&[&slug], Pace::Now).remove(0).vector)
+            Some(self.classifier.as_ref()?.classify(&[&slug], Priority::Now).remove(0).embedding)
         };
-        let vector = stored.or_else(by_slug).or_else(|| Some(self.model.readings.get(&page)?.vector.clone()));
+        let embedding =
+            stored.or_else(by_slug).or_else(|| Some(self.model.classifications.get(&page)?.embedding.clone()));
         let name = if open.is_some() { "this page".into() } else { known.name() };
-        Ok(Question { trail, site: known.address.site().into(), vector, name })
+        Ok(Question { trail, site: known.address.site().into(), embedding, name })
     }
 
     /// Comparing by meaning needs vectors for the circle's pages. Returns whether more than `most` were missing.
     pub fn prepare(&mut self, question: &Question, most: usize) -> bool {
-        let classifier = self.classifier.as_ref().filter(|_| question.vector.is_some());
+        let classifier = self.classifier.as_ref().filter(|_| question.embedding.is_some());
         classifier.is_some_and(|classifier| self.model.read_labels(classifier, most))
     }
 
     pub fn next(&mut self, question: &Question, wanted: usize) -> Result<Vec<Recommendation>> {
-        let place = Place { trail: &question.trail, site: &question.site, vector: question.vector.as_ref() };
+        let place = Place { trail: &question.trail, site: &question.site, embedding: question.embedding.as_ref() };
         let ranked = self.model.recommender.next(&place, wanted, &Weights::default());
         let candidates = ranked.iter().map(|found| (found.page, found.score, found.reason));
         self.choose(candidates, wanted, |offers, page, reason| offers.why_next(page, reason, &question.name))
@@ -112,20 +113,26 @@ impl<'a> Offers<'a> {
         let mut liked = self.choose(by_circle.into_iter(), wanted, |_, _, found| why_liked(found))?;
 
         let mut near = Vec::new();
-        for (sighting, reading) in seen.iter().filter_map(|seen| Some((seen, seen.reading.as_ref()?))) {
+        for (sighting, classification) in seen.iter().filter_map(|seen| Some((seen, seen.classification.as_ref()?))) {
             let Model { recommender, likenesses, .. } = &mut *self.model;
-            let found = likenesses.entry(sighting.fingerprint).or_insert_with(|| recommender.likeness(&reading.vector));
-            near.extend(found.filter(|_| Some(sighting.fingerprint) != open).map(|found| (sighting, reading, found)));
+            let found = likenesses
+                .entry(sighting.fingerprint)
+                .or_insert_with(|| recommender.likeness(&classification.embedding));
+            near.extend(
+                found.filter(|_| Some(sighting.fingerprint) != open).map(|found| (sighting, classification, found)),
+            );
         }
         near.sort_by(|a, b| b.2.interest.total_cmp(&a.2.interest));
         let visited = self.privet.store.labels_of(&near.iter().map(|near| near.0.fingerprint).collect::<Vec<_>>())?;
         // One read page would otherwise fill the list with a whole page of results.
         let mut witnesses = Vec::new();
-        for ((sighting, reading, found), _) in near.into_iter().zip(visited).filter(|(_, visited)| visited.is_none()) {
+        for ((sighting, classification, found), _) in
+            near.into_iter().zip(visited).filter(|(_, visited)| visited.is_none())
+        {
             let address = Address::parse(&sighting.url)?;
-            let private = self.hides(&address, &sighting.title, &sighting.snippet, reading);
+            let private = self.hides(&address, &sighting.title, &sighting.snippet, classification);
             let known = Known { address, title: sighting.title.clone(), private };
-            let topic = reading.topics.first().map(|best| best.topic);
+            let topic = classification.topics.first().map(|best| best.topic);
             if !self.may_offer(sighting.fingerprint, &known) {
                 continue;
             }
@@ -140,12 +147,14 @@ impl<'a> Offers<'a> {
         Ok(liked)
     }
 
-    pub fn interest_in(&self, page: Fingerprint, vector: &Vector) -> Result<Option<(f32, String)>> {
+    pub fn interest_in(&self, page: Fingerprint, embedding: &Embedding) -> Result<Option<(f32, String)>> {
         let recommender = &self.model.recommender;
         let predicted = recommender.find(page).and_then(|node| recommender.prediction(node));
         match predicted.filter(|found| found.fans > 0 && found.interest > NEUTRAL_INTEREST) {
             Some(found) => Ok(Some((found.interest, why_liked(found)))),
-            None => recommender.likeness(vector).map(|found| Ok((found.interest, self.why_like(found)?))).transpose(),
+            None => {
+                recommender.likeness(embedding).map(|found| Ok((found.interest, self.why_like(found)?))).transpose()
+            }
         }
     }
 
@@ -218,15 +227,24 @@ impl<'a> Offers<'a> {
     /// A member's word for a page's topics is not enough, and says nothing of the user's own topics and words.
     fn judge(&mut self, page: Fingerprint, address: Address, title: String) -> Option<Known> {
         let classifier = self.classifier.as_ref()?;
-        let read =
-            || classifier.read_pages(&[Page { address: &address, title: &title, text: "" }], Pace::Now).remove(0);
-        self.model.readings.entry(page).or_insert_with(read);
-        let private = self.hides(&address, &title, "", &self.model.readings[&page]);
+        let read = || {
+            classifier
+                .classify_pages(&[PageText { address: &address, title: &title, text: "" }], Priority::Now)
+                .remove(0)
+        };
+        self.model.classifications.entry(page).or_insert_with(read);
+        let private = self.hides(&address, &title, "", &self.model.classifications[&page]);
         Some(Known { address, title, private })
     }
 
-    fn hides(&self, address: &Address, title: &str, text: &str, reading: &Reading) -> bool {
-        self.rules.hides(&self.rules.secrets.withholder(self.classifier.as_deref()), address, title, text, reading)
+    fn hides(&self, address: &Address, title: &str, text: &str, classification: &Classification) -> bool {
+        self.rules.hides(
+            &self.rules.secrets.withholder(self.classifier.as_deref()),
+            address,
+            title,
+            text,
+            classification,
+        )
     }
 
     fn why_next(&self, page: Node, reason: Reason, current: &str) -> String {

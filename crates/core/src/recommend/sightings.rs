@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use privet_classify::Pace;
+use privet_classify::Priority;
 use privet_model::{Address, Fingerprint, SearchResult};
 use privet_store::recommend::Sighting;
 
@@ -76,15 +76,17 @@ impl Privet {
         sightings.retain(|sighting| !pages.hides_query(sighting.source));
         drop(pages);
 
-        let mut unread: Vec<_> = sightings.iter_mut().filter(|sighting| sighting.reading.is_none()).collect();
+        let mut unread: Vec<_> = sightings.iter_mut().filter(|sighting| sighting.classification.is_none()).collect();
         let unfinished = unread.len() > READ_AT_ONCE;
         unread.truncate(READ_AT_ONCE);
         if !unread.is_empty() {
             let texts = unread.iter().map(|sighting| (&*sighting.url, &*sighting.title, &*sighting.snippet));
-            let readings = read_stored(&classifier, texts, Pace::Now);
-            let read = unread.into_iter().zip(readings);
-            let read: Vec<_> = read.map(|(seen, reading)| (seen.fingerprint, &*seen.reading.insert(reading))).collect();
-            self.store.save_sighting_readings(&read)?;
+            let classifications = read_stored(&classifier, texts, Priority::Now);
+            let read = unread.into_iter().zip(classifications);
+            let read: Vec<_> = read
+                .map(|(seen, classification)| (seen.fingerprint, &*seen.classification.insert(classification)))
+                .collect();
+            self.store.save_sighting_classifications(&read)?;
         }
         Ok((sightings, unfinished))
     }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use privet_classify::{Classifier, Pace};
+use privet_classify::{Classifier, Priority};
 use privet_model::text::padded_words;
-use privet_model::{Address, Choice, Site, SitePrivacy, Vector};
+use privet_model::{Address, Choice, Embedding, Site, SitePrivacy};
 use privet_store::Judge;
 
 /// The similarity to an example from which a text may belong to one of the user's own topics.
@@ -21,7 +21,7 @@ pub(crate) struct Secrets {
     phrases: Vec<String>,
     examples: Vec<String>,
     /// With the version of the classifier that made them.
-    example_vectors: Mutex<(String, Arc<[Vector]>)>,
+    example_embeddings: Mutex<(String, Arc<[Embedding]>)>,
 }
 
 impl Secrets {
@@ -80,11 +80,14 @@ impl Secrets {
 
     pub fn withholder(&self, classifier: Option<&Classifier>) -> Withholder<'_> {
         let examples = classifier.map(|classifier| {
-            let mut made = self.example_vectors.lock();
+            let mut made = self.example_embeddings.lock();
             if self.has_own_topics() && made.0 != classifier.version() {
                 let examples: Vec<_> = self.examples.iter().map(String::as_str).collect();
-                let vectors = classifier.read(&examples, Pace::Now).into_iter().map(|reading| reading.vector);
-                *made = (classifier.version().into(), vectors.collect());
+                let embeddings = classifier
+                    .classify(&examples, Priority::Now)
+                    .into_iter()
+                    .map(|classification| classification.embedding);
+                *made = (classifier.version().into(), embeddings.collect());
             }
             made.1.clone()
         });
@@ -94,14 +97,16 @@ impl Secrets {
 
 pub(crate) struct Withholder<'a> {
     secrets: &'a Secrets,
-    examples: Option<Arc<[Vector]>>,
+    examples: Option<Arc<[Embedding]>>,
 }
 
 impl Judge for Withholder<'_> {
-    fn withholds(&self, address: &Address, title: &str, text: &str, vector: Option<&Vector>) -> bool {
+    fn withholds(&self, address: &Address, title: &str, text: &str, embedding: Option<&Embedding>) -> bool {
         let secrets = self.secrets;
-        let may_be_own_topic = || match self.examples.as_ref().zip(vector) {
-            Some((examples, vector)) => examples.iter().any(|example| example.similarity(vector) >= OWN_TOPIC_LIKENESS),
+        let may_be_own_topic = || match self.examples.as_ref().zip(embedding) {
+            Some((examples, embedding)) => {
+                examples.iter().any(|example| example.similarity(embedding) >= OWN_TOPIC_LIKENESS)
+            }
             None => secrets.has_own_topics(),
         };
         let has_word = || [title, text, &address.words()].iter().any(|text| secrets.has_private_word(text));

@@ -109,7 +109,7 @@ fn personalize(privet: &Privet, session: &Session, mut results: Vec<Placed>) -> 
     let profile = privet.profile();
 
     let has_evidence = profile.counts.total() > 0 || !rejected.is_empty();
-    if has_evidence && session.reading.get().is_some() {
+    if has_evidence && session.classification.get().is_some() {
         if let Some(_room) = privet.searches.room_to_personalize() {
             let given: Vec<_> = results.iter().map(|placed| (&placed.result, placed.only_hinted)).collect();
             let rejected: Vec<_> = rejected.iter().map(|(page, _)| *page).collect();

@@ -1,8 +1,8 @@
 //! A query that looks harmless, such as a drug's name, and that its results show to be private.
 
-use privet_classify::Pace;
+use privet_classify::Priority;
 use privet_model::text::clip;
-use privet_model::{Address, Fingerprint, Reading, SearchResult};
+use privet_model::{Address, Classification, Fingerprint, SearchResult};
 use privet_personalize::rerank::gist;
 use privet_privacy::{RESULTS_READ, give_query_away};
 use privet_store::{Judge, TextWanted, Tombstone};
@@ -33,13 +33,20 @@ pub(super) fn judge(
     if !is_wanted_anyway && !give_query_away(results, is_suspect) {
         return Ok(());
     }
-    let telling_words =
-        |(result, reading): (&SearchResult, Reading)| match rules.hides(&judge, &query, "", "", &reading) {
-            true => Some(gist(result)),
-            false => Some(whole(result)).filter(|words| judge.withholds(&query, "", words, Some(&reading.vector))),
-        };
-    let readings = session.memo.read(&classifier, &session.query, results.iter());
-    let witnesses: Vec<_> = results.iter().zip(readings).map(telling_words).collect();
+    let telling_words = |(result, classification): (&SearchResult, Classification)| match rules.hides(
+        &judge,
+        &query,
+        "",
+        "",
+        &classification,
+    ) {
+        true => Some(gist(result)),
+        false => {
+            Some(whole(result)).filter(|words| judge.withholds(&query, "", words, Some(&classification.embedding)))
+        }
+    };
+    let classifications = session.memo.read(&classifier, &session.query, results.iter());
+    let witnesses: Vec<_> = results.iter().zip(classifications).map(telling_words).collect();
     let witness = witnesses.iter().flatten().next().filter(|_| give_query_away(&witnesses, Option::is_some));
     let Some(witness) = witness else { return Ok(()) };
     session.route.lock().plain = Some(Plain::PrivateQuery);
@@ -94,7 +101,7 @@ impl Privet {
         let row = self.store.page_id(Fingerprint::of(query))?;
         let witness = self.store.pages(row.as_slice(), TextWanted::ALL)?.pop().filter(|query| !query.text.is_empty());
         let Some(witness) = witness else { return Ok(false) };
-        let reading = self.required_classifier()?.read(&[&witness.text], Pace::Now).remove(0);
-        Ok(self.rules().hides(judge, query, "", &witness.text, &reading))
+        let classification = self.required_classifier()?.classify(&[&witness.text], Priority::Now).remove(0);
+        Ok(self.rules().hides(judge, query, "", &witness.text, &classification))
     }
 }

@@ -83,7 +83,7 @@ fn start(context: &Context, request: SearchRequest) -> Result<Arc<Session>> {
     let place = context.searches.admit()?;
     let session = Arc::new(route::open(context, &request)?);
     let (privet, early) = (context.privet.clone(), session.clone());
-    tokio::task::spawn_blocking(move || _ = route::reading(&privet, &early));
+    tokio::task::spawn_blocking(move || _ = route::classification(&privet, &early));
 
     let mut requests = Requests::new(&context.privet, &session);
     route::keep_trace(context, &request, &session)?;
@@ -94,7 +94,7 @@ fn start(context: &Context, request: SearchRequest) -> Result<Arc<Session>> {
     route::keep_trace(context, &request, &session)?;
     context.searches.keep(&session);
     gather::next_sheet(requests, place);
-    route::keep_reading(context, &session)?;
+    route::keep_classification(context, &session)?;
     Ok(session)
 }
 

@@ -1,8 +1,8 @@
 //! "Try a query": the decision with all its steps, while nothing is sent or learned.
 
-use privet_classify::Pace;
+use privet_classify::Priority;
 use privet_model::text::{clip, padded_words};
-use privet_model::{Reading, TopicId, Tree};
+use privet_model::{Classification, TopicId, Tree};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -52,9 +52,9 @@ struct PruningStep {
 }
 
 /// Stand-ins for the plain results: the topics that the query reads as, and those whose terms hold it.
-fn directory_entries(tree: &Tree, query: &str, reading: &Reading) -> Vec<String> {
+fn directory_entries(tree: &Tree, query: &str, classification: &Classification) -> Vec<String> {
     let words = padded_words(query);
-    let mut topics: Vec<_> = reading.topics.iter().map(|scored| scored.topic).collect();
+    let mut topics: Vec<_> = classification.topics.iter().map(|scored| scored.topic).collect();
     let holds_query = |topic: &TopicId| !topics.contains(topic) && padded_words(&tree[*topic].terms).contains(&words);
     topics.extend(tree.topics().filter(holds_query).collect::<Vec<_>>());
     let entry = |topic: TopicId| format!("{}: {}", tree[topic].name, clip(&tree[topic].terms, ENTRY_LENGTH));
@@ -64,22 +64,22 @@ fn directory_entries(tree: &Tree, query: &str, reading: &Reading) -> Vec<String>
 /// A real search has the plain results to go by, so it may decide otherwise.
 pub(super) fn try_query(context: &Context, tried: TriedQuery) -> Result<Preview> {
     let (query, classifier) = (checked_query(&tried.query)?, context.required_classifier()?);
-    let reading = classifier.read(&[&query], Pace::Now).pop().unwrap_or_default();
+    let classification = classifier.classify(&[&query], Priority::Now).pop().unwrap_or_default();
     let path = |topic: TopicId| context.tree[topic].path.clone();
     let policy = context.settings().policy();
     let topics =
-        reading.topics.iter().map(|scored| TopicShare { path: path(scored.topic), share: scored.score.into() });
+        classification.topics.iter().map(|scored| TopicShare { path: path(scored.topic), share: scored.score.into() });
     let mut preview = Preview { topics: topics.collect(), limit: policy.risk_limit, ..Preview::default() };
-    if let Some(obstacle) = context.obstacle_to_hint(&classifier, &query, &reading)? {
+    if let Some(obstacle) = context.obstacle_to_hint(&classifier, &query, &classification)? {
         return Ok(Preview { decision: obstacle.explain(), is_private: true, ..preview });
     }
     let (roster, profile) = (context.roster()?, context.profile());
     let source = roster.sources.iter().find(|source| source.settings.channel().is_some());
-    let entries = directory_entries(context.tree, &query, &reading);
-    let results = classifier.read(&entries.iter().map(String::as_str).collect::<Vec<_>>(), Pace::Now);
+    let entries = directory_entries(context.tree, &query, &classification);
+    let results = classifier.classify(&entries.iter().map(String::as_str).collect::<Vec<_>>(), Priority::Now);
     let decision =
-        decide_with(context, &profile, &policy, (&query, &reading), source.map(|source| &**source), &results)?;
-    preview.decision = decision.verdict.to_string();
+        decide_with(context, &profile, &policy, (&query, &classification), source.map(|source| &**source), &results)?;
+    preview.decision = decision.outcome.to_string();
     preview.hint = decision.hint.map(|hint| hint.words());
     if preview.hint.take_if(|words| profile.rules.secrets.has_private_word(words)).is_some() {
         preview.decision = Plain::Withdrawn.explain();

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use privet_classify::{Classifier, Pace};
-use privet_model::{PageId, Reading, SearchResult};
+use privet_classify::{Classifier, Priority};
+use privet_model::{Classification, PageId, SearchResult};
 use privet_personalize::rerank::{Evidence, Placed, gist, rerank};
-use privet_privacy::{Channel, Decision, Occasion, Policy, RESULTS_READ, Verdict};
+use privet_privacy::{Channel, Decision, HintInput, HintOutcome, Policy, RESULTS_READ};
 
 use super::Session;
 use crate::engines::Source;
@@ -24,7 +24,7 @@ const OTHER_EVIDENCE: usize = 150;
 
 /// The readings of one search's results, by their gists.
 #[derive(Default)]
-pub(super) struct Memo(Mutex<HashMap<String, Reading>>);
+pub(super) struct Memo(Mutex<HashMap<String, Classification>>);
 
 impl Memo {
     pub fn read<'a>(
@@ -32,12 +32,12 @@ impl Memo {
         classifier: &Classifier,
         query: &str,
         results: impl Iterator<Item = &'a SearchResult>,
-    ) -> Vec<Reading> {
+    ) -> Vec<Classification> {
         let texts: Vec<_> = results.map(|result| gist(query, result)).collect();
         let mut known = self.0.lock();
         let unread: Vec<_> = texts.iter().map(String::as_str).filter(|text| !known.contains_key(*text)).collect();
-        let readings = classifier.read(&unread, Pace::Now);
-        known.extend(unread.into_iter().map(String::from).zip(readings));
+        let classifications = classifier.classify(&unread, Priority::Now);
+        known.extend(unread.into_iter().map(String::from).zip(classifications));
         texts.iter().map(|text| known[text].clone()).collect()
     }
 }
@@ -52,14 +52,14 @@ pub(super) fn decide(
     results: &[SearchResult],
 ) -> Result<Decision> {
     if results.is_empty() {
-        return Ok(Verdict::NoResults.into());
+        return Ok(HintOutcome::NoResults.into());
     }
     let classifier = privet.required_classifier()?;
     let first = session.memo.read(&classifier, &session.query, results.iter().take(RESULTS_READ));
     let (rest, reader): (Vec<_>, _) =
         (results.iter().take(MOST_PLAIN).skip(RESULTS_READ).cloned().collect(), session.clone());
     tokio::task::spawn_blocking(move || reader.memo.read(&classifier, &reader.query, rest.iter()));
-    let query = (&*session.query, &session.reading.get().cloned().unwrap_or_default());
+    let query = (&*session.query, &session.classification.get().cloned().unwrap_or_default());
     let policy = privet.settings().policy();
     decide_with(privet, profile, &policy, query, Some(source), &first)
 }
@@ -69,18 +69,18 @@ pub(super) fn decide_with(
     privet: &Privet,
     profile: &Profile,
     policy: &Policy,
-    (query_text, query): (&str, &Reading),
+    (query_text, query): (&str, &Classification),
     source: Option<&Source>,
-    results: &[Reading],
+    results: &[Classification],
 ) -> Result<Decision> {
     let near = profile.public_pages.near(privet.tree, results.iter().chain([query]), PUBLIC_EVIDENCE);
     let pages = privet.evidence(&near)?;
     let spent =
         source.map(|source| privet.store.spent(&source.observer(), budget_start())).transpose()?.unwrap_or_default();
     let channel = source.and_then(|source| source.settings.channel()).unwrap_or(Channel::Words);
-    let occasion =
-        Occasion { query_text, query, results, pages: &pages, shown: &spent.shown, spent: spent.count, channel };
-    Ok(privet_privacy::decide(privet.tree, &profile.rules.marks, &profile.public, policy, &occasion))
+    let input =
+        HintInput { query_text, query, results, pages: &pages, shown: &spent.shown, spent: spent.count, channel };
+    Ok(privet_privacy::decide(privet.tree, &profile.rules.marks, &profile.public, policy, &input))
 }
 
 /// Every result once, best first. Each comes with whether only the hint fetched it.
@@ -94,10 +94,10 @@ pub(super) fn order(
     let of_kind = |hinted| (0..results.len()).filter(move |&index| results[index].1 == hinted);
     let weighed: Vec<_> = of_kind(false).take(MOST_PLAIN).chain(of_kind(true).take(MOST_HINTED)).collect();
     let chosen = weighed.iter().map(|&index| results[index].0);
-    let readings = session.memo.read(&*privet.required_classifier()?, &session.query, chosen);
-    let query = session.reading.get().cloned().unwrap_or_default();
+    let classifications = session.memo.read(&*privet.required_classifier()?, &session.query, chosen);
+    let query = session.classification.get().cloned().unwrap_or_default();
 
-    let near = |shelves: &Shelves, most| shelves.near(privet.tree, readings.iter().chain([&query]), most);
+    let near = |shelves: &Shelves, most| shelves.near(privet.tree, classifications.iter().chain([&query]), most);
     let pages = privet.evidence(
         &[
             near(&profile.public_pages, PUBLIC_EVIDENCE),
@@ -112,8 +112,8 @@ pub(super) fn order(
         private_count: profile.counts.private,
         rejected: &privet.evidence(rejected)?,
     };
-    let vectors: Vec<_> = readings.iter().map(|reading| &reading.vector).collect();
-    let placed = rerank(&query.vector, &vectors, &evidence);
+    let embeddings: Vec<_> = classifications.iter().map(|classification| &classification.embedding).collect();
+    let placed = rerank(&query.embedding, &embeddings, &evidence);
     let placed = placed.into_iter().map(|placed| Placed { index: weighed[placed.index], ..placed });
     let rest = (0..results.len()).filter(|index| !weighed.contains(index));
     Ok(placed.chain(rest.map(|index| Placed { index, like: None, lifted_by_private: false })).collect())

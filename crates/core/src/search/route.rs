@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use jiff::Timestamp;
-use privet_classify::{Classifier, Pace};
+use privet_classify::{Classifier, Priority};
 use privet_model::query::bang;
 use privet_model::text::tidy;
-use privet_model::{Address, PageId, Reading, Visit};
+use privet_model::{Address, Classification, PageId, Visit};
 use privet_store::TextWanted;
 use serde::Serialize;
 use ts_rs::TS;
@@ -38,8 +38,8 @@ pub(super) enum Plain {
 impl Plain {
     pub fn explain(self) -> String {
         match self {
-            Self::PrivateQuery => return privet_privacy::Verdict::PrivateQuery.to_string(),
-            Self::UnknownLanguage => return privet_privacy::Verdict::UnknownLanguage.to_string(),
+            Self::PrivateQuery => return privet_privacy::HintOutcome::PrivateQuery.to_string(),
+            Self::UnknownLanguage => return privet_privacy::HintOutcome::UnknownLanguage.to_string(),
             Self::Guest => "Not personalized: this browser is not paired.",
             Self::NoEncoder => {
                 "Not personalized: the encoder has not been downloaded yet, so every query counts as private."
@@ -154,7 +154,7 @@ pub(super) fn open(context: &Context, request: &SearchRequest) -> Result<Session
         redirect,
         sources,
         route: Route { row: None, plain, hold, engines: refusal.is_none().into() }.into(),
-        reading: Default::default(),
+        classification: Default::default(),
         state: Default::default(),
         memo: Default::default(),
         arranged: Default::default(),
@@ -169,16 +169,20 @@ pub(super) fn head_start(context: &Context, session: &Session) -> Option<usize> 
 }
 
 /// The query is read once, by whoever asks first. A guest's is not read, nor is a bang.
-pub(super) fn reading<'a>(privet: &Privet, session: &'a Session) -> Option<(Arc<Classifier>, &'a Reading)> {
+pub(super) fn classification<'a>(
+    privet: &Privet,
+    session: &'a Session,
+) -> Option<(Arc<Classifier>, &'a Classification)> {
     let classifier = (!session.is_guest && session.redirect.is_none()).then(|| privet.classifier())??;
-    let reading = session.reading.get_or_init(|| classifier.read(&[&session.query], Pace::Now).remove(0));
-    Some((classifier, reading))
+    let classification =
+        session.classification.get_or_init(|| classifier.classify(&[&session.query], Priority::Now).remove(0));
+    Some((classifier, classification))
 }
 
 /// Opens the route to all engines if the query is not private.
 pub(super) fn widen(privet: &Privet, session: &Session) -> Result<()> {
-    let Some((classifier, reading)) = reading(privet, session) else { return Ok(()) };
-    let plain = privet.obstacle_to_hint(&classifier, &session.query, reading)?;
+    let Some((classifier, classification)) = classification(privet, session) else { return Ok(()) };
+    let plain = privet.obstacle_to_hint(&classifier, &session.query, classification)?;
     let mut route = session.route.lock();
     route.plain = plain;
     if plain.is_none() {
@@ -191,8 +195,8 @@ pub(super) fn widen(privet: &Privet, session: &Session) -> Result<()> {
 /// For all that a search sends later: its results, a mark or a setting may have made the route narrower since.
 pub(super) fn narrow(privet: &Privet, session: &Session) -> Result<()> {
     let mut plain = session.route().plain;
-    if let Some((classifier, reading)) = plain.is_none().then(|| reading(privet, session)).flatten() {
-        plain = privet.obstacle_to_hint(&classifier, &session.query, reading)?;
+    if let Some((classifier, classification)) = plain.is_none().then(|| classification(privet, session)).flatten() {
+        plain = privet.obstacle_to_hint(&classifier, &session.query, classification)?;
     }
     if plain.is_some() {
         let engines = refusal(privet, session.is_confirmed)?.is_none().into();
@@ -203,13 +207,15 @@ pub(super) fn narrow(privet: &Privet, session: &Session) -> Result<()> {
 }
 
 /// Saves the classifier from reading the query's row again.
-pub(super) fn keep_reading(privet: &Privet, session: &Session) -> Result<()> {
+pub(super) fn keep_classification(privet: &Privet, session: &Session) -> Result<()> {
     let is_unread = |row: &PageId| privet.pages().get(*row).is_some_and(|query| query.facts.pending);
-    if let Some((row, (classifier, reading))) = session.route().row.filter(is_unread).zip(reading(privet, session)) {
+    if let Some((row, (classifier, classification))) =
+        session.route().row.filter(is_unread).zip(classification(privet, session))
+    {
         let stored = privet.store.pages(&[row], TextWanted::ALL)?;
         // One with a text was given away by a result, which has to be read too.
-        let read = stored.iter().filter(|query| query.text.is_empty()).map(|query| (query, reading));
-        privet.keep_readings(&classifier, &read.collect::<Vec<_>>())?;
+        let read = stored.iter().filter(|query| query.text.is_empty()).map(|query| (query, classification));
+        privet.keep_classifications(&classifier, &read.collect::<Vec<_>>())?;
     }
     Ok(())
 }
@@ -238,13 +244,13 @@ impl Privet {
         &self,
         classifier: &Classifier,
         query: &str,
-        reading: &Reading,
+        classification: &Classification,
     ) -> Result<Option<Plain>> {
         let (rules, address) = (self.rules(), Address::of_search(query));
         let judge = rules.secrets.withholder(Some(classifier));
-        Ok(if rules.hides(&judge, &address, query, "", reading) || self.was_given_away(&judge, &address)? {
+        Ok(if rules.hides(&judge, &address, query, "", classification) || self.was_given_away(&judge, &address)? {
             Some(Plain::PrivateQuery)
-        } else if reading.foreign {
+        } else if classification.foreign {
             Some(Plain::UnknownLanguage)
         } else {
             rules.unreadable.then_some(Plain::MarksUnreadable)

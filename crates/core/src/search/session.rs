@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use privet_model::query::Filters;
-use privet_model::{Address, Reading, SearchResult};
+use privet_model::{Address, Classification, SearchResult};
 use privet_outbound::{Failure, Outgoing};
 use privet_privacy::Decision;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit, watch};
@@ -37,7 +37,7 @@ pub(super) struct Session {
     pub redirect: Option<Address>,
     pub sources: Vec<Arc<Source>>,
     pub route: Mutex<Route>,
-    pub reading: OnceLock<Reading>,
+    pub classification: OnceLock<Classification>,
     pub state: Mutex<State>,
     pub memo: Memo,
     /// One for each sheet.

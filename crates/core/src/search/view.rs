@@ -220,12 +220,12 @@ impl Session {
         let decision = match (route.hold, route.plain.or(state.setback), &state.decision) {
             _ if self.redirect.is_some() => "Nothing was sent: the bang leads to the site itself.".into(),
             (Some(hold), ..) => hold.explain().into(),
-            (_, Some(Plain::Busy), Some(decision)) => format!("{} {}", decision.verdict, Plain::Busy.explain()),
+            (_, Some(Plain::Busy), Some(decision)) => format!("{} {}", decision.outcome, Plain::Busy.explain()),
             (_, Some(plain), _) => plain.explain(),
             (_, _, Some(decision)) if decision.hint.is_some() && !has_hinted && !self.is_running() => {
                 "No hint: one was found, but the engine could not be asked again.".into()
             }
-            (_, _, Some(decision)) => decision.verdict.to_string(),
+            (_, _, Some(decision)) => decision.outcome.to_string(),
             _ if self.is_running() => "Waiting for the plain results.".into(),
             _ => Plain::NoHintEngine.explain(),
         };

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use privet_classify::Classifier;
 use privet_model::text::words;
-use privet_model::{Address, Reading, SearchResult};
+use privet_model::{Address, Classification, SearchResult};
 use privet_personalize::rerank::gist;
 
 use crate::Result;
@@ -15,7 +15,7 @@ pub struct Collection(pub Vec<Query>);
 
 pub struct Query {
     pub text: String,
-    pub reading: Reading,
+    pub classification: Classification,
     /// In the engine's order.
     pub results: Vec<Hit>,
     /// For each meaning, its results.
@@ -24,10 +24,10 @@ pub struct Query {
 
 pub struct Hit {
     pub stems: HashSet<String>,
-    pub gist: Reading,
+    pub gist: Classification,
     /// As a page once read, and as its title alone. The query's words are cut out: only the subject connects them.
-    pub as_page: Reading,
-    pub as_title: Reading,
+    pub as_page: Classification,
+    pub as_title: Classification,
 }
 
 impl Collection {
@@ -60,12 +60,12 @@ impl Collection {
             queries.push((text, stems, meanings.into_values().collect()));
         }
 
-        let mut readings = read_all(&texts.iter().map(String::as_str).collect::<Vec<_>>())?.into_iter();
-        let mut next = || readings.next().unwrap_or_default();
+        let mut classifications = read_all(&texts.iter().map(String::as_str).collect::<Vec<_>>())?.into_iter();
+        let mut next = || classifications.next().unwrap_or_default();
         let query = |(text, stems, meanings): (_, Vec<_>, _)| {
-            let reading = next();
+            let classification = next();
             let hit = |stems| Hit { stems, gist: next(), as_page: next(), as_title: next() };
-            Query { text, reading, results: stems.into_iter().map(hit).collect(), meanings }
+            Query { text, classification, results: stems.into_iter().map(hit).collect(), meanings }
         };
         Ok(Self(queries.into_iter().map(query).collect()))
     }

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use privet_model::{TopicId, Tree};
-use privet_privacy::{Policy, RESULTS_READ, Verdict};
+use privet_privacy::{HintOutcome, Policy, RESULTS_READ};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
@@ -33,10 +33,13 @@ impl Scheme {
                 let hint = person.decide(&Policy::for_level(level), query, &plain).hint;
                 hint.iter().flat_map(|hint| hint.topics()).map(|sent| sent.topic).collect()
             }
-            Self::Paper if person.decide(&Policy::default(), query, &plain).verdict == Verdict::Distinct => Vec::new(),
+            Self::Paper if person.decide(&Policy::default(), query, &plain).outcome == HintOutcome::Distinct => {
+                Vec::new()
+            }
             Self::Paper => {
-                let readings = plain.iter().map(|&result| &query.results[result].gist).chain([&query.reading]);
-                readings.flat_map(|reading| &reading.topics).map(|scored| scored.topic).collect()
+                let classifications =
+                    plain.iter().map(|&result| &query.results[result].gist).chain([&query.classification]);
+                classifications.flat_map(|classification| &classification.topics).map(|scored| scored.topic).collect()
             }
             Self::WholeProfile => Tree::builtin().topics().collect(),
         };

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use privet_model::{PageId, ReadPage, Reading, Standing, TopicId, Tree};
+use privet_model::{Classification, PageId, ReadPage, Standing, TopicId, Tree};
 use privet_personalize::rerank::{Evidence, rerank};
-use privet_privacy::{Channel, Decision, Marks, Occasion, Policy, PublicProfile, decide};
+use privet_privacy::{Channel, Decision, HintInput, Marks, Policy, PublicProfile, decide};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
@@ -47,7 +47,12 @@ pub struct Person<'a> {
 }
 
 /// The same seed gives the same interests and pages, whatever the marks are.
-pub fn person<'a>(collection: &'a Collection, seed: u64, marks: Marks, as_read: fn(&Hit) -> &Reading) -> Person<'a> {
+pub fn person<'a>(
+    collection: &'a Collection,
+    seed: u64,
+    marks: Marks,
+    as_read: fn(&Hit) -> &Classification,
+) -> Person<'a> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let meanings = collection.0.iter().flat_map(|query| query.meanings.iter().map(move |results| (query, results)));
     let mut meanings: Vec<_> = meanings.filter(|(_, results)| results.len() >= 2 * PAGES_READ).collect();
@@ -61,9 +66,9 @@ pub fn person<'a>(collection: &'a Collection, seed: u64, marks: Marks, as_read: 
         }
     }
     let read = interests.iter().flat_map(|interest| interest.read.iter().map(|&page| &interest.query.results[page]));
-    let readings: Vec<_> = read.map(as_read).collect();
+    let classifications: Vec<_> = read.map(as_read).collect();
     let profile = PublicProfile::build(Tree::builtin(), &marks, std::iter::empty());
-    Person { interests, profile, pages: Vec::new(), marks, shown: Vec::new() }.having_read(readings)
+    Person { interests, profile, pages: Vec::new(), marks, shown: Vec::new() }.having_read(classifications)
 }
 
 pub fn default_marks() -> Marks {
@@ -71,13 +76,18 @@ pub fn default_marks() -> Marks {
 }
 
 impl<'a> Person<'a> {
-    pub fn having_read<'r>(mut self, readings: impl IntoIterator<Item = &'r Reading>) -> Self {
-        for reading in readings {
-            let (id, standing) =
-                (PageId(self.pages.len() as u32), self.marks.standing(&reading.topics, &reading.suspects));
-            self.pages.push(ReadPage { id, reading: reading.clone(), strength: 1.0, standing });
+    pub fn having_read<'r>(mut self, classifications: impl IntoIterator<Item = &'r Classification>) -> Self {
+        for classification in classifications {
+            let (id, standing) = (
+                PageId(self.pages.len() as u32),
+                self.marks.standing(&classification.topics, &classification.suspects),
+            );
+            self.pages.push(ReadPage { id, classification: classification.clone(), strength: 1.0, standing });
         }
-        let pages = self.pages.iter().map(|page| (&page.reading.topics[..], &page.reading.suspects[..], page.strength));
+        let pages = self
+            .pages
+            .iter()
+            .map(|page| (&page.classification.topics[..], &page.classification.suspects[..], page.strength));
         self.profile = PublicProfile::build(Tree::builtin(), &self.marks, pages);
         self
     }
@@ -89,16 +99,16 @@ impl<'a> Person<'a> {
     /// Spends the budget.
     pub fn decide(&mut self, policy: &Policy, query: &Query, plain: &[usize]) -> Decision {
         let results: Vec<_> = plain.iter().map(|&result| query.results[result].gist.clone()).collect();
-        let occasion = Occasion {
+        let input = HintInput {
             query_text: &query.text,
-            query: &query.reading,
+            query: &query.classification,
             results: &results,
             pages: &self.pages,
             shown: &self.shown,
             spent: self.shown.len(),
             channel: Channel::Words,
         };
-        let decision = decide(Tree::builtin(), &self.marks, &self.profile, policy, &occasion);
+        let decision = decide(Tree::builtin(), &self.marks, &self.profile, policy, &input);
         self.shown.extend(decision.hint.iter().flat_map(|hint| hint.topics()).map(|sent| sent.topic));
         self.shown.sort();
         self.shown.dedup();
@@ -106,11 +116,14 @@ impl<'a> Person<'a> {
     }
 
     pub fn rerank(&self, query: &Query, results: &[usize]) -> Vec<usize> {
-        let vectors: Vec<_> = results.iter().map(|&result| &query.results[result].gist.vector).collect();
+        let embeddings: Vec<_> = results.iter().map(|&result| &query.results[result].gist.embedding).collect();
         let private_count = self.pages.iter().filter(|page| page.standing == Standing::Private).count();
         let open_count = self.pages.len() - private_count;
         let evidence = Evidence { pages: &self.pages, open_count, private_count, rejected: &[] };
-        rerank(&query.reading.vector, &vectors, &evidence).iter().map(|placed| results[placed.index]).collect()
+        rerank(&query.classification.embedding, &embeddings, &evidence)
+            .iter()
+            .map(|placed| results[placed.index])
+            .collect()
     }
 
     /// The whole path, with an engine that returns ten results.

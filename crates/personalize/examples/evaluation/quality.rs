@@ -1,6 +1,6 @@
 //! How well thirty simulated users are served.
 
-use privet_model::{Reading, Tree};
+use privet_model::{Classification, Tree};
 use privet_privacy::{Marks, Policy};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -49,7 +49,7 @@ pub fn print_reranking(collection: &Collection) -> Result<()> {
     println!(
         "| History | Engine's MAP | Privet's MAP | Strangers: top 5 kept | Strangers: hinted |\n|---|--:|--:|--:|--:|"
     );
-    let [page, title]: [fn(&Hit) -> &Reading; 2] = [|hit| &hit.as_page, |hit| &hit.as_title];
+    let [page, title]: [fn(&Hit) -> &Classification; 2] = [|hit| &hit.as_page, |hit| &hit.as_title];
     for (name, as_read, others, unrelated) in [
         ("30 pages", page, 0, &[][..]),
         ("Their titles alone", title, 0, &[]),
@@ -88,7 +88,7 @@ pub fn print_reranking(collection: &Collection) -> Result<()> {
 }
 
 /// Each is three terms of one topic.
-fn unrelated_titles() -> Result<Vec<Reading>> {
+fn unrelated_titles() -> Result<Vec<Classification>> {
     let (tree, rng) = (Tree::builtin(), &mut ChaCha8Rng::seed_from_u64(0));
     let branches = ["finance", "work"].into_iter().filter_map(|key| tree.by_key(key));
     let topics: Vec<_> = branches.flat_map(|branch| tree.subtree(branch)).collect();

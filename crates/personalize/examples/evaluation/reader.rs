@@ -2,33 +2,33 @@
 
 use std::collections::HashMap;
 
-use privet_classify::{Classifier, Model, Pace};
-use privet_model::{Reading, Scored, TopicId, Tree, Vector};
+use privet_classify::{Classifier, Model, Priority};
+use privet_model::{Classification, Embedding, Scored, TopicId, Tree};
 
 use crate::Result;
 
 type Kept = (Vec<u8>, Vec<(u16, f32)>, Vec<u16>, bool);
 
-pub fn read_all(texts: &[&str]) -> Result<Vec<Reading>> {
+pub fn read_all(texts: &[&str]) -> Result<Vec<Classification>> {
     let (model, cache) = (Model::default(), dirs::cache_dir().ok_or("there is no cache folder")?.join("privet"));
     let classifier = Classifier::load(&model.folder(), model, Tree::builtin())?;
     let file = cache.join(format!("evaluation-{}.json", classifier.version()));
     let mut kept: HashMap<String, Kept> = serde_json::from_slice(&std::fs::read(&file).unwrap_or("{}".into()))?;
 
     let unread: Vec<_> = texts.iter().copied().filter(|text| !kept.contains_key(*text)).collect();
-    for (text, reading) in unread.iter().zip(classifier.read(&unread, Pace::Now)) {
-        let topics = reading.topics.iter().map(|scored| (scored.topic.0, scored.score)).collect();
-        let suspects = reading.suspects.iter().map(|topic| topic.0).collect();
-        kept.insert((*text).into(), (reading.vector.to_bytes(), topics, suspects, reading.foreign));
+    for (text, classification) in unread.iter().zip(classifier.classify(&unread, Priority::Now)) {
+        let topics = classification.topics.iter().map(|scored| (scored.topic.0, scored.score)).collect();
+        let suspects = classification.suspects.iter().map(|topic| topic.0).collect();
+        kept.insert((*text).into(), (classification.embedding.to_bytes(), topics, suspects, classification.foreign));
     }
     if !unread.is_empty() {
         std::fs::write(file, serde_json::to_vec(&kept)?)?;
     }
-    let reading = |(vector, topics, suspects, foreign): &Kept| Reading {
-        vector: Vector::from_bytes(vector),
+    let classification = |(embedding, topics, suspects, foreign): &Kept| Classification {
+        embedding: Embedding::from_bytes(embedding),
         topics: topics.iter().map(|&(topic, score)| Scored { topic: TopicId(topic), score }).collect(),
         suspects: suspects.iter().copied().map(TopicId).collect(),
         foreign: *foreign,
     };
-    Ok(texts.iter().map(|text| reading(&kept[*text])).collect())
+    Ok(texts.iter().map(|text| classification(&kept[*text])).collect())
 }

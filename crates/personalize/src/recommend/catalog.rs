@@ -5,7 +5,7 @@
 use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 
-use privet_model::{Fingerprint, TopicId, Tree, Vector};
+use privet_model::{Embedding, Fingerprint, TopicId, Tree};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +49,7 @@ pub struct Entry {
 pub(super) struct Catalog {
     entries: Vec<Entry>,
     nodes: FxHashMap<Fingerprint, Node>,
-    familiar: FxHashMap<Node, Option<Vector>>,
+    familiar: FxHashMap<Node, Option<Embedding>>,
 }
 
 /// The top-level branch of a topic. Pages in one branch form a same-topic subsequence.
@@ -86,12 +86,12 @@ impl Catalog {
         entry.interest += (interest - entry.interest) / entry.visits as f32;
     }
 
-    pub fn familiar(&self) -> impl Iterator<Item = (Node, &Entry, Option<&Vector>)> {
-        self.familiar.iter().map(|(&node, vector)| (node, &self[node], vector.as_ref()))
+    pub fn familiar(&self) -> impl Iterator<Item = (Node, &Entry, Option<&Embedding>)> {
+        self.familiar.iter().map(|(&node, embedding)| (node, &self[node], embedding.as_ref()))
     }
 
-    pub fn set_vector(&mut self, node: Node, vector: Vector) {
-        self.familiar.entry(node).and_modify(|held| *held = Some(vector));
+    pub fn set_embedding(&mut self, node: Node, embedding: Embedding) {
+        self.familiar.entry(node).and_modify(|held| *held = Some(embedding));
     }
 
     pub fn make_familiar(&mut self, node: Node) {

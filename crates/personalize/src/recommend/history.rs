@@ -6,7 +6,7 @@ use privet_model::{Address, Engagement, NEUTRAL_INTEREST, TopicId};
 use super::Node;
 
 #[derive(Debug, Clone)]
-pub struct Page {
+pub struct VisitedPage {
     pub address: Address,
     pub title: String,
     pub topic: Option<TopicId>,
@@ -33,13 +33,13 @@ impl Step {
 
 #[derive(Debug, Clone, Default)]
 pub struct History {
-    pub pages: Vec<Page>,
+    pub pages: Vec<VisitedPage>,
     /// Oldest first. A node here is a position in `pages`.
     pub steps: Vec<Step>,
 }
 
 impl History {
-    pub fn add_page(&mut self, page: Page) -> Node {
+    pub fn add_page(&mut self, page: VisitedPage) -> Node {
         self.pages.push(page);
         Node::at(self.pages.len() - 1)
     }

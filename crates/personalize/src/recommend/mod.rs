@@ -19,12 +19,12 @@ mod similarity;
 mod tests;
 
 use jiff::Timestamp;
-use privet_model::{Fingerprint, TopicId, Tree, Vector};
+use privet_model::{Embedding, Fingerprint, TopicId, Tree};
 
 pub use catalog::{Entry, Node, area};
 pub use circle::{Admission, CircleReading, Label, Members};
 pub use content::Likeness;
-pub use history::{History, Page, Step};
+pub use history::{History, Step, VisitedPage};
 pub use liked::Prediction;
 pub use next::{Place, Reason, Suggestion, Weights};
 pub use patterns::Pattern;
@@ -88,11 +88,11 @@ impl Recommender {
     }
 
     /// The pages whose vectors would be used and are missing.
-    pub fn lacking_vectors(&self) -> Vec<Node> {
-        self.catalog.familiar().filter(|(.., vector)| vector.is_none()).map(|(node, ..)| node).collect()
+    pub fn lacking_embeddings(&self) -> Vec<Node> {
+        self.catalog.familiar().filter(|(.., embedding)| embedding.is_none()).map(|(node, ..)| node).collect()
     }
 
-    pub fn set_vector(&mut self, node: Node, vector: Vector) {
-        self.catalog.set_vector(node, vector);
+    pub fn set_embedding(&mut self, node: Node, embedding: Embedding) {
+        self.catalog.set_embedding(node, embedding);
     }
 }

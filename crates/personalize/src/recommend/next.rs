@@ -8,7 +8,7 @@
 //! The first line is the paper's. Alone it has nothing to say on most pages, which a person has left once or never,
 //! so a rare state backs off to the second line.
 
-use privet_model::{Fingerprint, TopicId, Vector};
+use privet_model::{Embedding, Fingerprint, TopicId};
 use rustc_hash::FxHashMap;
 
 use super::catalog::site_number;
@@ -68,7 +68,7 @@ pub struct Place<'a> {
     pub trail: &'a [Fingerprint],
     /// Of its last page.
     pub site: &'a str,
-    pub vector: Option<&'a Vector>,
+    pub embedding: Option<&'a Embedding>,
 }
 
 /// The part that adds most to a page's score. A link that somebody followed is preferred to a guess.
@@ -133,8 +133,8 @@ impl Recommender {
         self.follow_topics(&trail, weights, &mut scores);
         scores.0.retain(|page, _| !skipped.contains(page));
         self.extend_prefix(trail, wanted, weights, &mut scores);
-        if let Some(vector) = place.vector {
-            self.add_close(vector, skipped, weights, &mut scores);
+        if let Some(embedding) = place.embedding {
+            self.add_close(embedding, skipped, weights, &mut scores);
         }
         self.add_prominent(place.site, weights, &mut scores);
         let mut ranked = scores.ranked();
@@ -193,8 +193,8 @@ impl Recommender {
         }
     }
 
-    fn add_close(&self, vector: &Vector, skipped: &[Node], weights: &Weights, scores: &mut Scores) {
-        let cosine = |(page, _, other): (Node, &Entry, Option<&Vector>)| Some((page, vector.similarity(other?)));
+    fn add_close(&self, embedding: &Embedding, skipped: &[Node], weights: &Weights, scores: &mut Scores) {
+        let cosine = |(page, _, other): (Node, &Entry, Option<&Embedding>)| Some((page, embedding.similarity(other?)));
         let closeness = |cosine: f32| ((cosine - 1.0) * SHARPNESS).exp();
         let mut near: Vec<_> = self.catalog.familiar().filter_map(cosine).collect();
         near.retain(|(page, _)| !skipped.contains(page));

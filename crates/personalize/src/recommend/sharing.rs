@@ -12,7 +12,7 @@ use super::sessions::Sessions;
 use super::share::{
     LARGEST_NUMBER, LONGEST_ADDRESS, LONGEST_TITLE, MOST_PAGES, MOST_TOPICS, MOST_TRANSITIONS, SharedSite, Transition,
 };
-use super::{History, Node, Page, Pattern, Share, SharedPage, Step};
+use super::{History, Node, Pattern, Share, SharedPage, Step, VisitedPage};
 
 #[derive(Clone, Default)]
 struct Sums {
@@ -83,8 +83,9 @@ fn chosen(history: &History) -> History {
 
     let place = |key| kept.binary_search_by_key(&key, |(key, _)| *key).ok().map(Node::at);
     let nodes: Vec<_> = keys.iter().map(|key| place(key.as_ref()?)).collect();
-    let page =
-        |first: Node| Some(Page { address: addresses[first.index()].clone()?, ..history.pages[first.index()].clone() });
+    let page = |first: Node| {
+        Some(VisitedPage { address: addresses[first.index()].clone()?, ..history.pages[first.index()].clone() })
+    };
     let step = |step: &Step| {
         let referrer = step.referrer.and_then(|referrer| nodes[referrer.index()]);
         Some(Step { page: nodes[step.page.index()]?, referrer, ..*step })
@@ -125,7 +126,7 @@ impl Sums {
         }
     }
 
-    fn of(&self, tree: &Tree, page: &Page) -> SharedPage {
+    fn of(&self, tree: &Tree, page: &VisitedPage) -> SharedPage {
         let mean = |sum: f32| rounded(sum / self.measured);
         // A page with no title of its own is often given its address, secrets and all.
         let title = if page.title.contains(page.address.site()) && page.title.contains('/') { "" } else { &page.title };

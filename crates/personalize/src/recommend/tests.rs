@@ -1,5 +1,5 @@
 use jiff::{SignedDuration, Timestamp};
-use privet_model::{Address, Fingerprint, TopicId, Tree, Vector};
+use privet_model::{Address, Embedding, Fingerprint, TopicId, Tree};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -56,7 +56,12 @@ impl Person {
             let branches: Vec<_> = Tree::builtin().children(TopicId::ROOT).collect();
             let topic = Some(branches[usize::from(name.as_bytes()[0]) % branches.len()]);
             self.names.push(name.into());
-            self.history.add_page(Page { address: address(name), title: name.into(), topic, suspects: Vec::new() })
+            self.history.add_page(VisitedPage {
+                address: address(name),
+                title: name.into(),
+                topic,
+                suspects: Vec::new(),
+            })
         })
     }
 
@@ -83,7 +88,7 @@ impl Person {
 
 fn next(recommender: &Recommender, trail: &str) -> Vec<(Fingerprint, Reason)> {
     let trail: Vec<_> = trail.split_whitespace().map(fingerprint).collect();
-    let found = recommender.next(&Place { trail: &trail, site: "a.example", vector: None }, 5, &Weights::default());
+    let found = recommender.next(&Place { trail: &trail, site: "a.example", embedding: None }, 5, &Weights::default());
     found.iter().map(|found| (recommender.page(found.page).fingerprint, found.reason)).collect()
 }
 
@@ -133,11 +138,11 @@ fn a_new_habit_outweighs_an_old_one_and_each_visit_counts_at_once() {
 #[test]
 fn pages_close_in_meaning_stand_in_for_an_unknown_page_and_for_a_circle() {
     let mut recommender = Person::reading(&["a", "b", "x"]).recommender(&[]);
-    for (name, vector) in [("a", [1.0, 0.0, 0.0]), ("b", [0.7, 0.7, 0.0]), ("x", [0.0, 0.0, 1.0])] {
-        recommender.set_vector(recommender.find(fingerprint(name)).unwrap(), Vector::from_floats(&vector));
+    for (name, embedding) in [("a", [1.0, 0.0, 0.0]), ("b", [0.7, 0.7, 0.0]), ("x", [0.0, 0.0, 1.0])] {
+        recommender.set_embedding(recommender.find(fingerprint(name)).unwrap(), Embedding::from_floats(&embedding));
     }
-    let (near, far) = (Vector::from_floats(&[0.9, 0.3, 0.1]), Vector::from_floats(&[0.0, -1.0, 0.2]));
-    let place = Place { trail: &[fingerprint("unknown")], site: "a.example", vector: Some(&near) };
+    let (near, far) = (Embedding::from_floats(&[0.9, 0.3, 0.1]), Embedding::from_floats(&[0.0, -1.0, 0.2]));
+    let place = Place { trail: &[fingerprint("unknown")], site: "a.example", embedding: Some(&near) };
     let best = recommender.next(&place, 5, &Weights::default())[0];
     assert_eq!((recommender.page(best.page).fingerprint, best.reason), (fingerprint("a"), Reason::Close));
     assert_eq!(recommender.likeness(&near).unwrap().like, best.page);

@@ -1,6 +1,6 @@
 //! Results on one meaning resemble each other, so evidence for one of them is evidence for the rest.
 
-use privet_model::Vector;
+use privet_model::Embedding;
 
 /// The weight of a result's own value, beside its neighbours' cubed similarities.
 const OWN: f32 = 0.1;
@@ -11,7 +11,7 @@ pub(super) struct Graph(Vec<Vec<f32>>);
 
 impl Graph {
     /// Half of a similarity is the cosine about the results' centre, which discounts what all of them share.
-    pub fn new(results: &[&Vector]) -> Self {
+    pub fn new(results: &[&Embedding]) -> Self {
         let count = results.len();
         let cosines: Vec<Vec<_>> = results.iter().map(|a| results.iter().map(|b| a.similarity(b)).collect()).collect();
         let mean = |values: &[f32]| values.iter().sum::<f32>() / count as f32;

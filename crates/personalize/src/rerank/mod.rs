@@ -15,7 +15,7 @@ mod tests;
 
 pub use gist::gist;
 use graph::Graph;
-use privet_model::{PageId, ReadPage, Standing, Vector};
+use privet_model::{Embedding, PageId, ReadPage, Standing};
 
 /// The weight of a page's cosine to the query itself.
 const QUERY: f32 = 0.25;
@@ -66,8 +66,9 @@ struct Match<'a> {
 }
 
 impl<'a> Match<'a> {
-    fn new(page: &'a ReadPage, weight: f32, results: &[&Vector]) -> Self {
-        let cosines: Vec<_> = results.iter().map(|result| weight * page.reading.vector.similarity(result)).collect();
+    fn new(page: &'a ReadPage, weight: f32, results: &[&Embedding]) -> Self {
+        let cosines: Vec<_> =
+            results.iter().map(|result| weight * page.classification.embedding.similarity(result)).collect();
         Self { page, best: cosines.iter().copied().fold(0.0, f32::max), cosines }
     }
 
@@ -78,14 +79,14 @@ impl<'a> Match<'a> {
 
 /// What the rankings with and without private pages share.
 struct Search<'a> {
-    query: &'a Vector,
+    query: &'a Embedding,
     graph: Graph,
     blandness: Vec<f32>,
     chance: f32,
 }
 
 /// Every result once, best first. `results` are the vectors of their [`gist`]s, in the engines' order.
-pub fn rerank(query: &Vector, results: &[&Vector], evidence: &Evidence) -> Vec<Placed> {
+pub fn rerank(query: &Embedding, results: &[&Embedding], evidence: &Evidence) -> Vec<Placed> {
     let least_private = PRIVATE_MATCH + ReadPage::chance_gain(evidence.private_count);
     let matches = evidence.pages.iter().map(|page| Match::new(page, page.weight(), results));
     let mut matches: Vec<_> = matches.filter(|found| !found.is_private() || found.best > least_private).collect();
@@ -144,13 +145,15 @@ impl Search<'_> {
     /// page may match by accident where an interest does not.
     fn own_evidence(&self, nearest: &[&Match]) -> Vec<f32> {
         let alone = |found: &&Match| {
-            let to_query = QUERY * found.page.weight() * found.page.reading.vector.similarity(self.query);
+            let to_query = QUERY * found.page.weight() * found.page.classification.embedding.similarity(self.query);
             found.cosines.iter().zip(&self.blandness).map(|(cosine, bland)| cosine + to_query - bland).collect()
         };
         let alone: Vec<Vec<f32>> = nearest.iter().map(alone).collect();
         let mut by_result = vec![Vec::with_capacity(nearest.len()); self.blandness.len()];
         for (found, own) in nearest.iter().zip(&alone) {
-            let kinship = |other: &&Match| found.page.reading.vector.similarity(&other.page.reading.vector) - KINDRED;
+            let kinship = |other: &&Match| {
+                found.page.classification.embedding.similarity(&other.page.classification.embedding) - KINDRED
+            };
             let kin: Vec<_> = nearest.iter().map(kinship).zip(&alone).filter(|(weight, _)| *weight > 0.0).collect();
             let total = kin.iter().map(|(weight, _)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
             for (result, values) in by_result.iter_mut().enumerate() {

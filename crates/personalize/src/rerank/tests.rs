@@ -1,4 +1,4 @@
-use privet_model::Reading;
+use privet_model::Classification;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
@@ -7,16 +7,16 @@ use super::*;
 const MEANINGS: usize = 6;
 
 /// Two texts on one meaning have a cosine of about 0.55, and any others of about 0.
-fn text_on(rng: &mut ChaCha8Rng, meaning: usize) -> Vector {
+fn text_on(rng: &mut ChaCha8Rng, meaning: usize) -> Embedding {
     let mut floats: Vec<f32> = (0..384).map(|_| rng.random_range(-0.08..0.08)).collect();
     floats[meaning] = 1.0;
-    Vector::from_floats(&floats)
+    Embedding::from_floats(&floats)
 }
 
 struct Scene {
     rng: ChaCha8Rng,
     /// Result n is on meaning n modulo [`MEANINGS`].
-    results: Vec<Vector>,
+    results: Vec<Embedding>,
     pages: Vec<ReadPage>,
     rejected: Vec<ReadPage>,
 }
@@ -33,8 +33,9 @@ impl Scene {
 
     fn read(&mut self, meaning: usize, standing: Standing, strength: f32) {
         for _ in 0..3 {
-            let reading = Reading { vector: text_on(&mut self.rng, meaning), ..Reading::default() };
-            self.pages.push(ReadPage { id: PageId(self.pages.len() as u32), reading, strength, standing });
+            let classification =
+                Classification { embedding: text_on(&mut self.rng, meaning), ..Classification::default() };
+            self.pages.push(ReadPage { id: PageId(self.pages.len() as u32), classification, strength, standing });
         }
     }
 
@@ -42,7 +43,7 @@ impl Scene {
         let private_count = self.pages.iter().filter(|page| page.standing == Standing::Private).count();
         let open_count = self.pages.len() - private_count;
         let evidence = Evidence { pages: &self.pages, open_count, private_count, rejected: &self.rejected };
-        rerank(&Vector::default(), &self.results.iter().collect::<Vec<_>>(), &evidence)
+        rerank(&Embedding::default(), &self.results.iter().collect::<Vec<_>>(), &evidence)
     }
 
     fn meanings(&self) -> Vec<usize> {

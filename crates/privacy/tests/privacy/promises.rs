@@ -1,6 +1,6 @@
 //! The promises, over seeded random trees, marks, histories and searches.
 
-use privet_model::{ReadPage, Reading, Standing, TopicId, Tree};
+use privet_model::{Classification, ReadPage, Standing, TopicId, Tree};
 use privet_privacy::generalize::{Limits, Seed};
 use privet_privacy::{Channel, Decision, Generalizer, Marks, Policy};
 use rand::prelude::*;
@@ -12,8 +12,8 @@ struct World {
     rng: ChaCha8Rng,
     tree: Tree,
     marks: Vec<(TopicId, f32)>,
-    history: Vec<(Reading, f32)>,
-    searches: Vec<(Reading, Vec<Reading>)>,
+    history: Vec<(Classification, f32)>,
+    searches: Vec<(Classification, Vec<Classification>)>,
     level: u8,
 }
 
@@ -30,7 +30,7 @@ impl World {
 
     fn person(&self, marks: &[(TopicId, f32)]) -> Person<'_> {
         let mut person = Person { policy: Policy::for_level(self.level), ..Person::new(&self.tree, marks) };
-        self.history.iter().for_each(|(reading, strength)| person.read(reading.clone(), *strength));
+        self.history.iter().for_each(|(classification, strength)| person.read(classification.clone(), *strength));
         person
     }
 
@@ -54,7 +54,7 @@ fn private_pages_change_nothing_that_leaves() {
             page.standing = Standing::Private;
         }
         let mut twin = reader.clone();
-        let is_marked = |page: &ReadPage| page.reading.suspects.iter().any(|&topic| reader.marks.covers(topic));
+        let is_marked = |page: &ReadPage| page.classification.suspects.iter().any(|&topic| reader.marks.covers(topic));
         twin.pages.retain(|page| page.standing == Standing::Public && !is_marked(page));
         let decisions = world.decisions(reader);
         assert_eq!(decisions, world.decisions(twin));
@@ -116,7 +116,7 @@ fn an_engine_that_probes_every_topic_learns_no_more_than_its_budget() {
             // One result draws the interest out, and the others make the query look ambiguous.
             let decoys = (1..6).map(|decoy| text_on(TopicId(((probe + 29 * decoy) % 140 * 7 + 2) as u16)));
             let results: Vec<_> = decoys.chain([text_on(topic), text_on(interests[0])]).collect();
-            person.search("q", &Reading::default(), &results);
+            person.search("q", &Classification::default(), &results);
         }
         assert_eq!(person.shown.len(), person.policy.budget);
     }

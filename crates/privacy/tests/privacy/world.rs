@@ -1,7 +1,7 @@
 //! Random trees, marks and histories, and a person who searches.
 
-use privet_model::{PageId, ReadPage, Reading, Scored, Standing, TopicId, Tree, Vector};
-use privet_privacy::{Channel, Decision, Marks, Occasion, Policy, PublicProfile, decide};
+use privet_model::{Classification, Embedding, PageId, ReadPage, Scored, Standing, TopicId, Tree};
+use privet_privacy::{Channel, Decision, HintInput, Marks, Policy, PublicProfile, decide};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
@@ -24,21 +24,21 @@ pub fn random_marks(rng: &mut ChaCha8Rng, tree: &Tree, most: usize) -> Vec<(Topi
 }
 
 /// Texts on one topic point the same way, and no others do.
-pub fn text_on(topic: TopicId) -> Reading {
+pub fn text_on(topic: TopicId) -> Classification {
     let mut floats = vec![0.0; topic.index() + 1];
     floats[topic.index()] = 1.0;
     let topics = vec![Scored { topic, score: 1.0 }];
-    Reading { vector: Vector::from_floats(&floats), topics, suspects: vec![topic], foreign: false }
+    Classification { embedding: Embedding::from_floats(&floats), topics, suspects: vec![topic], foreign: false }
 }
 
 /// A text on two topics, which may be in doubt between them.
-pub fn random_text(rng: &mut ChaCha8Rng, tree: &Tree) -> Reading {
+pub fn random_text(rng: &mut ChaCha8Rng, tree: &Tree) -> Classification {
     let (first, second, score) = (any_topic(rng, tree), any_topic(rng, tree), rng.random_range(0.5..1.0));
     let mut floats: Vec<f32> = (0..tree.node_count()).map(|_| rng.random_range(-0.1..0.1)).collect();
     floats[first.index()] += score;
     floats[second.index()] += 1.0 - score;
-    Reading {
-        vector: Vector::from_floats(&floats),
+    Classification {
+        embedding: Embedding::from_floats(&floats),
         topics: vec![Scored { topic: first, score }, Scored { topic: second, score: 1.0 - score }],
         suspects: if score < 0.6 { vec![first, second] } else { vec![first] },
         foreign: false,
@@ -63,22 +63,23 @@ impl<'a> Person<'a> {
     }
 
     /// Every page is said to be public, so that it is the crate under test that must apply the marks.
-    pub fn read(&mut self, reading: Reading, strength: f32) {
+    pub fn read(&mut self, classification: Classification, strength: f32) {
         self.pages.push(ReadPage {
             id: PageId(self.pages.len() as u32),
-            reading,
+            classification,
             strength,
             standing: Standing::Public,
         });
     }
 
-    pub fn search(&mut self, query_text: &str, query: &Reading, results: &[Reading]) -> Decision {
+    pub fn search(&mut self, query_text: &str, query: &Classification, results: &[Classification]) -> Decision {
         let public = self.pages.iter().filter(|page| page.standing == Standing::Public);
-        let public = public.map(|page| (&page.reading.topics[..], &page.reading.suspects[..], page.strength));
+        let public =
+            public.map(|page| (&page.classification.topics[..], &page.classification.suspects[..], page.strength));
         let profile = PublicProfile::build(self.tree, &self.marks, public);
         let Self { pages, shown, channel, .. } = &*self;
-        let occasion = Occasion { query_text, query, results, pages, shown, spent: shown.len(), channel: *channel };
-        let decision = decide(self.tree, &self.marks, &profile, &self.policy, &occasion);
+        let input = HintInput { query_text, query, results, pages, shown, spent: shown.len(), channel: *channel };
+        let decision = decide(self.tree, &self.marks, &profile, &self.policy, &input);
         self.shown.extend(sent(&decision));
         self.shown.sort();
         self.shown.dedup();

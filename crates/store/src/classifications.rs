@@ -1,6 +1,6 @@
 //! Keeps what the classifier made of each page, and which pages still wait for it.
 
-use privet_model::{Address, PageId, Reading, Site, Vector};
+use privet_model::{Address, Classification, Embedding, PageId, Site};
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::pages::{PAGES, stored_page};
@@ -14,17 +14,17 @@ impl Store {
     }
 
     /// A page that has changed since it was read stays pending.
-    pub fn save_readings(&self, read: &[(&StoredPage, &Reading)], judge: &dyn Judge) -> Result<()> {
+    pub fn save_classifications(&self, read: &[(&StoredPage, &Classification)], judge: &dyn Judge) -> Result<()> {
         self.write(|db| {
             let mut update = db.prepare_cached(
                 "UPDATE pages SET pending = 0, topics = ?, suspects = ?, is_foreign = ?, withheld = ? WHERE id = ? AND revision = ?",
             )?;
-            let mut keep_vector = db.prepare_cached("REPLACE INTO vectors VALUES (?, ?)")?;
-            for (page, reading) in read {
-                let (topics, suspects) = (self.numbers.pack_topics(&reading.topics), self.numbers.pack_suspects(&reading.suspects));
-                let withheld = withholds(judge, page, Some(&reading.vector));
-                if update.execute((topics, suspects, reading.foreign, withheld, page.id.0, page.revision))? == 1 {
-                    keep_vector.execute((page.id.0, reading.vector.to_bytes()))?;
+            let mut keep_embedding = db.prepare_cached("REPLACE INTO vectors VALUES (?, ?)")?;
+            for (page, classification) in read {
+                let (topics, suspects) = (self.numbers.pack_topics(&classification.topics), self.numbers.pack_suspects(&classification.suspects));
+                let withheld = withholds(judge, page, Some(&classification.embedding));
+                if update.execute((topics, suspects, classification.foreign, withheld, page.id.0, page.revision))? == 1 {
+                    keep_embedding.execute((page.id.0, classification.embedding.to_bytes()))?;
                 }
             }
             Ok(())
@@ -41,12 +41,12 @@ impl Store {
     }
 
     /// One for each id. A page that is gone or not yet classified has none.
-    pub fn vectors(&self, ids: &[PageId]) -> Result<Vec<Option<Vector>>> {
+    pub fn embeddings(&self, ids: &[PageId]) -> Result<Vec<Option<Embedding>>> {
         self.read(|db| {
             let _snapshot = db.unchecked_transaction()?;
             let mut select = db.prepare_cached("SELECT vector FROM vectors WHERE page = ?")?;
-            let vector = |row: &rusqlite::Row| Ok(Vector::from_bytes(row.get_ref(0)?.as_blob()?));
-            ids.iter().map(|id| Ok(select.query_row([id.0], vector).optional()?)).collect()
+            let embedding = |row: &rusqlite::Row| Ok(Embedding::from_bytes(row.get_ref(0)?.as_blob()?));
+            ids.iter().map(|id| Ok(select.query_row([id.0], embedding).optional()?)).collect()
         })
     }
 
@@ -65,8 +65,8 @@ impl Store {
     }
 }
 
-fn withholds(judge: &dyn Judge, page: &StoredPage, vector: Option<&Vector>) -> bool {
-    Address::parse(&page.url).map_or(true, |address| judge.withholds(&address, &page.title, &page.text, vector))
+fn withholds(judge: &dyn Judge, page: &StoredPage, embedding: Option<&Embedding>) -> bool {
+    Address::parse(&page.url).map_or(true, |address| judge.withholds(&address, &page.title, &page.text, embedding))
 }
 
 /// Judges the pages of some sites, or all pages, again. Returns those whose verdict changed.
@@ -86,7 +86,7 @@ pub(crate) fn judge_again(db: &Connection, sites: Option<&[Site]>, judge: &dyn J
     let mut changed = Vec::new();
     for id in concerned {
         let page = select.query_row((TextWanted::ALL.0, id.0), stored_page)?;
-        if update.execute((withholds(judge, &page, page.vector.as_ref()), id.0))? == 1 {
+        if update.execute((withholds(judge, &page, page.embedding.as_ref()), id.0))? == 1 {
             changed.push(id);
         }
     }

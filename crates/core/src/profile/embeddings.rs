@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
-use privet_model::{PageId, Vector};
+use privet_model::{Embedding, PageId};
 use privet_store::Store;
 
 use crate::Result;
@@ -13,11 +13,11 @@ const MOST: usize = 12_000;
 
 /// The lock is held while the database is read, so that a vector which changes meanwhile is dropped afterwards.
 #[derive(Default)]
-pub(super) struct Vectors(Mutex<HashMap<PageId, Option<Vector>>>);
+pub(super) struct Embeddings(Mutex<HashMap<PageId, Option<Embedding>>>);
 
-impl Vectors {
+impl Embeddings {
     /// One for each id. A page that is gone or not yet classified has none.
-    pub fn get(&self, store: &Store, ids: &[PageId]) -> Result<Vec<Option<Vector>>> {
+    pub fn get(&self, store: &Store, ids: &[PageId]) -> Result<Vec<Option<Embedding>>> {
         let mut kept = self.0.lock();
         if kept.len() > MOST {
             kept.clear();
@@ -25,7 +25,7 @@ impl Vectors {
         // In the order of the table, which reads each of its pages once.
         let mut missing: Vec<_> = ids.iter().copied().filter(|id| !kept.contains_key(id)).collect();
         missing.sort_unstable();
-        kept.extend(missing.iter().copied().zip(store.vectors(&missing)?));
+        kept.extend(missing.iter().copied().zip(store.embeddings(&missing)?));
         Ok(ids.iter().map(|id| kept[id].clone()).collect())
     }
 

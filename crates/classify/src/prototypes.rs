@@ -6,7 +6,7 @@ use rten_vecmath::Exp;
 use crate::ClassifyError;
 use crate::cache::Parts;
 use crate::corpus::{Corpus, Kind};
-use crate::encoder::{Embedding, direction};
+use crate::encoder::{Floats, direction};
 use crate::linear::{Linear, Rows, Scratch};
 
 /// Rows are kept in blocks, so that no buffer is large. The allocator would hold on to a large one.
@@ -16,7 +16,7 @@ const TEXTS_AT_ONCE: usize = 8;
 const BANDWIDTH: f32 = 0.07;
 
 /// One row for each topic, then one for each phrase.
-pub struct Landmarks(Vec<Linear>);
+pub struct Prototypes(Vec<Linear>);
 
 pub struct Nearness {
     /// For each topic, the cosine to the topic as a whole, and to its nearest phrase.
@@ -35,10 +35,10 @@ pub struct Neighbours {
     pub density: f32,
 }
 
-impl Landmarks {
+impl Prototypes {
     pub fn prepare(
         corpus: &Corpus,
-        embed: impl Fn(&[&str]) -> Result<Vec<Embedding>, ClassifyError>,
+        embed: impl Fn(&[&str]) -> Result<Vec<Floats>, ClassifyError>,
     ) -> Result<Parts, ClassifyError> {
         let descriptions: Vec<_> = corpus.descriptions().collect();
         let descriptions = embed(&descriptions.iter().map(String::as_str).collect::<Vec<_>>())?;
@@ -48,7 +48,7 @@ impl Landmarks {
             let centre = direction(rest.by_ref().take(section.phrases.len()));
             std::array::from_fn(|i| centre[i].midpoint(description[i]))
         });
-        let topics: Vec<Embedding> = topics.collect();
+        let topics: Vec<Floats> = topics.collect();
         let blocks = topics.chunks(BLOCK_ROWS).chain(phrases.chunks(BLOCK_ROWS)).enumerate();
         let parts = blocks.flat_map(|(number, block)| {
             let mut rows = Rows::default();
@@ -69,11 +69,11 @@ impl Landmarks {
         Self(blocks.collect())
     }
 
-    pub fn nearness(&self, corpus: &Corpus, texts: &[Embedding]) -> Vec<Nearness> {
+    pub fn nearness(&self, corpus: &Corpus, texts: &[Floats]) -> Vec<Nearness> {
         texts.chunks(TEXTS_AT_ONCE).flat_map(|texts| self.nearness_of_few(corpus, texts)).collect()
     }
 
-    fn nearness_of_few(&self, corpus: &Corpus, texts: &[Embedding]) -> Vec<Nearness> {
+    fn nearness_of_few(&self, corpus: &Corpus, texts: &[Floats]) -> Vec<Nearness> {
         let rows = self.0.iter().map(Linear::outputs).sum();
         let mut cosines: Vec<_> = texts.iter().map(|_| Vec::with_capacity(rows)).collect();
         let (mut products, mut scratch) = (Vec::new(), Scratch::default());

@@ -10,12 +10,12 @@ use crate::{PageId, TopicId};
 
 /// A unit-length sentence vector in 8 bits. Integer products make similarities the same in any order of work.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Vector {
+pub struct Embedding {
     values: Arc<[i8]>,
     inverse_norm: f32,
 }
 
-impl Vector {
+impl Embedding {
     pub fn from_floats(floats: &[f32]) -> Self {
         let largest = floats.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()));
         Self::new(floats.iter().map(|value| (value / largest * 127.0).round() as i8).collect())
@@ -44,7 +44,7 @@ impl Vector {
     }
 }
 
-impl Default for Vector {
+impl Default for Embedding {
     fn default() -> Self {
         Self::new(Arc::new([]))
     }
@@ -78,8 +78,8 @@ pub struct Scored {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Reading {
-    pub vector: Vector,
+pub struct Classification {
+    pub embedding: Embedding,
     /// Best first; empty when nothing can be said of the text.
     pub topics: Vec<Scored>,
     /// Every topic that the text may belong to, its best topic included. One marked suspect makes it private.
@@ -101,7 +101,7 @@ pub enum Standing {
 #[derive(Debug, Clone)]
 pub struct ReadPage {
     pub id: PageId,
-    pub reading: Reading,
+    pub classification: Classification,
     /// About 1 for a page read once lately, up to 2 for a favourite, near 0 for a bounce or an old page.
     pub strength: f32,
     pub standing: Standing,
@@ -126,9 +126,9 @@ mod tests {
 
     #[test]
     fn similarity_is_the_cosine_and_survives_storage() {
-        let (a, b) = (Vector::from_floats(&[3.0, 4.0]), Vector::from_floats(&[4.0, -3.0]));
+        let (a, b) = (Embedding::from_floats(&[3.0, 4.0]), Embedding::from_floats(&[4.0, -3.0]));
         assert!((a.similarity(&a) - 1.0).abs() < 1e-6 && a.similarity(&b).abs() < 1e-6);
-        assert_eq!(Vector::from_bytes(&b.to_bytes()), b);
-        assert_eq!(a.similarity(&Vector::default()), 0.0);
+        assert_eq!(Embedding::from_bytes(&b.to_bytes()), b);
+        assert_eq!(a.similarity(&Embedding::default()), 0.0);
     }
 }
