@@ -17,7 +17,9 @@ const CHECK_DUE: &str = "check-due";
 const SET_ASIDE: &str = "damaged-";
 
 /// Step n leads from format n to n + 1. A released step never changes: add another.
-const MIGRATIONS: &[&str] = &[concat!(
+const MIGRATIONS: &[&str] = &[TO_FORMAT_1, TO_FORMAT_2];
+
+const TO_FORMAT_1: &str = concat!(
     include_str!("schema/profile.sql"),
     include_str!("schema/import.sql"),
     include_str!("schema/reading.sql"),
@@ -26,7 +28,9 @@ const MIGRATIONS: &[&str] = &[concat!(
     include_str!("schema/calendar.sql"),
     include_str!("schema/legibility.sql"),
     include_str!("schema/devices.sql"),
-)];
+);
+
+const TO_FORMAT_2: &str = concat!(include_str!("schema/2/ledger.sql"),);
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
 
