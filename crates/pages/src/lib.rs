@@ -7,6 +7,7 @@ pub mod document;
 pub mod events;
 mod page;
 mod phrases;
+pub mod results;
 mod stamps;
 
 pub use charset::decode;

@@ -10,6 +10,7 @@ mod forget;
 mod import;
 mod profile;
 pub mod progress;
+mod read_results;
 mod recommend;
 mod search;
 mod terminal;
@@ -64,6 +65,8 @@ enum Command {
     },
     #[command(flatten)]
     Work(Work),
+    /// List the results on a saved results page of any search engine
+    ReadResults(read_results::ReadResults),
     /// Print the API's types as TypeScript
     ApiTypes,
     /// Print completions for a shell
@@ -151,6 +154,7 @@ impl Cli {
                 let link = Link::new(folder()?);
                 runtime.block_on(async { work.run(&link).await.and(link.close().await) })
             }
+            Some(Command::ReadResults(page)) => page.run(),
             Some(Command::ApiTypes) => Ok(std::io::stdout().write_all(privet_core::api::typescript().as_bytes())?),
             Some(Command::Completions { shell }) => {
                 let mut script = Vec::new();
