@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { builtExtension } from "./support/connect";
+import { builtExtension, pairFirefox } from "./support/connect";
 import { Firefox } from "./support/marionette";
 import { eventually, Privet } from "./support/privet";
 import { ENGINE, playStory, type Reader, serveStory } from "./support/story";
@@ -28,11 +28,7 @@ test("in Firefox, reading about one meaning changes the next search, and an idle
   t.after(() => Promise.all([firefox.close(), privet.stop()]));
   const reader = readerOf(firefox);
 
-  const { code } = await privet.call("pairing_code", {});
-  await firefox.goto(`${firefox.extensionOrigin}/popup.html`);
-  const fill = `(form => { form.code.value = "${code}"; form.port.value = ${privet.port}; form.requestSubmit(); })`;
-  await eventually(() => firefox.evaluate(`${fill}(document.forms[0])`));
-  await eventually(async () => assert.match(await reader.text(), /Pause/));
+  await pairFirefox(firefox, privet);
 
   await firefox.goto(`${firefox.extensionOrigin}/frame.html`);
   await eventually(async () => assert.match(await reader.text(), /Nothing to recommend/));

@@ -2,7 +2,8 @@
 import type { Api } from "../api/generated";
 import { COMMANDS } from "./commands";
 import { type Held, held, keep, withReport } from "./held";
-import { Away, call, pair, reach } from "./link";
+import type { Invitation } from "./invitation";
+import { Away, call, isKnownAt, isPaired, pair, reach } from "./link";
 import type { Answer, FromExtension, FromPage, Status } from "./messages";
 import { isPauseDue, notePause, tellPauses } from "./pauses";
 import { dropTrail, noteAddress, wholeReferrer } from "./trail";
@@ -20,7 +21,7 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return done;
 }
 
-/** Hands reports over, oldest first, and keeps those that Privet was not there for. */
+/** Hands reports over, oldest first, and keeps those that Privet was not there for. Unpaired, it drops them. */
 async function deliver(report?: Held): Promise<void> {
   const waiting = report ? withReport(await held(), report) : await held();
   for (let next; (next = waiting[0]); waiting.shift()) {
@@ -51,6 +52,13 @@ async function status(): Promise<Status> {
   return { ...(await reach()), held: (await held()).length, paused: await isPauseDue() };
 }
 
+/** What was recorded under a credential is delivered only while that credential is good. */
+async function pairAgain(invitation: Invitation): Promise<void> {
+  const isSamePrivet = await isKnownAt(invitation.port);
+  await pair(invitation);
+  if (!isSamePrivet) await chrome.storage.session.clear();
+}
+
 async function pause(paused: boolean): Promise<void> {
   await notePause(paused);
   if (!paused)
@@ -66,7 +74,7 @@ async function answer(message: FromPage | FromExtension, sender: Sender): Promis
     case "call":
       return call(message.name, message.input as never);
     case "pair":
-      return pair(message.code, message.port);
+      return inTurn(() => pairAgain(message.invitation));
     case "status":
       return status();
     case "pause":
@@ -102,7 +110,7 @@ chrome.runtime.onMessage.addListener((message, sender, reply: (answer: Answer) =
   return true;
 });
 chrome.tabs.onUpdated.addListener(
-  (id, { url }, tab) => url && void inTurn(() => noteAddress(id, url, tab.openerTabId)),
+  (id, { url }, tab) => url && void inTurn(async () => (await isPaired()) && noteAddress(id, url, tab.openerTabId)),
 );
 chrome.tabs.onRemoved.addListener((id) => void inTurn(() => dropTrail(id)));
 chrome.alarms.onAlarm.addListener(() => void inTurn(deliver));

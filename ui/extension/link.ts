@@ -1,6 +1,7 @@
 // The way to Privet. Any program can take its port while it is closed, so it proves itself before it is sent anything.
 import type { Api } from "../api/generated";
 import { expectedProof } from "../api/proof";
+import type { Invitation } from "./invitation";
 import type { Status } from "./messages";
 import { Stored } from "./storage";
 
@@ -8,6 +9,8 @@ interface Pairing {
   port: number;
   id: string;
   token: string;
+  /** The last Privet that answered did not know the credential. It is kept, since that may have been another Privet. */
+  isRefused?: boolean;
 }
 
 const PATIENCE_MS = 25_000;
@@ -25,6 +28,13 @@ export class Away extends Error {
   }
 }
 
+/** Privet does not know the credential. */
+class Refused extends Error {
+  constructor() {
+    super("This browser is not paired with Privet.");
+  }
+}
+
 async function post<K extends keyof Api>(
   port: number,
   name: K,
@@ -39,6 +49,7 @@ async function post<K extends keyof Api>(
     signal: AbortSignal.timeout(PATIENCE_MS),
   }).catch(() => undefined);
   if (!response || response.status === 503) throw new Away("closed");
+  if (response.status === 401) throw new Refused();
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
   return answer;
@@ -47,28 +58,50 @@ async function post<K extends keyof Api>(
 async function check({ port, id, token }: Pairing): Promise<void> {
   const nonce = crypto.randomUUID();
   const proof = await post(port, "prove", { id, nonce }).catch((error: unknown) => {
-    if (error instanceof Away) throw error;
+    if (error instanceof Away || error instanceof Refused) throw error;
   });
   if (proof !== (await expectedProof(port, nonce, token))) throw new Away("stranger");
 }
 
-export async function call<K extends keyof Api>(name: K, input: Api[K]["input"]): Promise<Api[K]["output"]> {
+/** A refusal stands until the next proof, so closing Privet does not make an unpaired extension record again. */
+async function proven(): Promise<Pairing> {
   const paired = await pairing.get();
-  if (!paired) throw new Error("This browser is not paired with Privet.");
-  await check(paired);
-  return post(paired.port, name, input, paired.token);
+  if (!paired) throw new Refused();
+  const failure = await check(paired).catch((error: unknown) => error);
+  const isRefused = failure instanceof Away ? !!paired.isRefused : failure instanceof Refused;
+  if (isRefused !== !!paired.isRefused && (await pairing.get())?.id === paired.id) {
+    await pairing.set({ ...paired, isRefused });
+  }
+  if (isRefused) throw new Refused();
+  if (failure) throw failure;
+  return paired;
 }
 
-export async function reach(): Promise<Pick<Status, "link" | "origin">> {
-  const paired = await pairing.get();
-  if (!paired) return { link: "unpaired" };
-  return check(paired).then(
-    () => ({ link: "open", origin: originOf(paired.port) }),
-    ({ link }: Away) => ({ link }),
+export async function call<K extends keyof Api>(name: K, input: Api[K]["input"]): Promise<Api[K]["output"]> {
+  const { port, token } = await proven();
+  return post(port, name, input, token);
+}
+
+export function reach(): Promise<Pick<Status, "link" | "origin">> {
+  return proven().then(
+    ({ port }) => ({ link: "open", origin: originOf(port) }),
+    (error: unknown) => ({ link: error instanceof Away ? error.link : "unpaired" }),
   );
 }
 
-export async function pair(code: string, port: number): Promise<void> {
+/** As far as is known without asking. */
+export async function isPaired(): Promise<boolean> {
+  const paired = await pairing.get();
+  return !!paired && !paired.isRefused;
+}
+
+/** Whether the present credential is good at that port. */
+export async function isKnownAt(port: number): Promise<boolean> {
+  const paired = await pairing.get();
+  return !!paired && (await check({ ...paired, port }).catch(() => false)) !== false;
+}
+
+export async function pair({ code, port }: Invitation): Promise<void> {
   const browser = ["Firefox", "Edg", "OPR"].find((mark) => navigator.userAgent.includes(`${mark}/`));
   const name = `Extension in ${{ Firefox: "Firefox", Edg: "Edge", OPR: "Opera" }[browser ?? ""] ?? "Chromium"}`;
   await pairing.set({ port, ...(await post(port, "pair", { code, name })) });

@@ -1,6 +1,7 @@
 // What the extension's parts ask of its background, which alone holds the credential.
 import type { Api } from "../api/generated";
 import type { FrameHost } from "../page/transport";
+import type { Invitation } from "./invitation";
 
 /** The only message that a content script may send. */
 export interface FromPage {
@@ -21,7 +22,7 @@ export interface Status {
 
 export type FromExtension =
   | { kind: "call"; name: keyof Api; input: unknown }
-  | { kind: "pair"; code: string; port: number }
+  | { kind: "pair"; invitation: Invitation }
   | { kind: "status" }
   | { kind: "pause"; paused: boolean }
   | { kind: "discard" };

@@ -1,10 +1,9 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { PageChoiceKind, PageInFront, PageStatus } from "../api/generated";
+import { invitationIn } from "./invitation";
 import { ask, call, type Status } from "./messages";
 import "./popup.css";
-
-const USUAL_PORT = 7483;
 
 type Act = (work: () => Promise<unknown>) => void;
 
@@ -24,27 +23,31 @@ async function look(): Promise<Seen> {
   return { ...status, url, windowId: tab?.windowId ?? chrome.windows.WINDOW_ID_CURRENT, app };
 }
 
+/** Pairs as soon as the field holds a whole code. */
 function Pairing({ act }: { act: Act }) {
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    const fields = new FormData(event.currentTarget as HTMLFormElement);
-    act(() => ask({ kind: "pair", code: String(fields.get("code")), port: Number(fields.get("port")) }));
-  };
+  const pair = (typed: string) =>
+    act(async () => {
+      const invitation = invitationIn(typed);
+      if (!invitation) throw new Error("A pairing code has eight letters and digits, such as ABCD-2345.");
+      await ask({ kind: "pair", invitation });
+    });
   return (
-    <form class="stack tight" onSubmit={submit}>
-      <p>Get a code in Privet’s window, under Settings › Browsers.</p>
-      <div class="row fields">
-        <label class="field grow">
-          <span>Pairing code</span>
-          <input name="code" required autofocus autocomplete="off" spellcheck={false} placeholder="ABCD-EFGH" />
-        </label>
-        <label class="field">
-          <span>Port</span>
-          <input name="port" type="number" required min={1} max={65535} defaultValue={USUAL_PORT} />
-        </label>
-      </div>
-      <button class="primary">Pair</button>
-    </form>
+    <div class="stack tight">
+      <label class="field">
+        <span>Pairing code or link</span>
+        <input
+          autofocus
+          autocomplete="off"
+          spellcheck={false}
+          placeholder="ABCD-2345"
+          onInput={({ currentTarget: { value } }) => invitationIn(value) && pair(value)}
+          onKeyDown={({ key, currentTarget }) => key === "Enter" && pair(currentTarget.value)}
+        />
+      </label>
+      <p class="small muted">
+        Paste it from Settings › Browsers in Privet’s window. If you have changed Privet’s port, paste the link.
+      </p>
+    </div>
   );
 }
 
