@@ -23,11 +23,9 @@ export function Pairing() {
     <Card title="Paired browsers" actions={newCode}>
       {code && (
         <div class="stack tight">
-          <p>
-            For the extension, on port {location.port}. It works once, within {code.minutes} minutes.
-          </p>
+          <p>Paste this into the extension’s popup. It works once, within {code.minutes} minutes.</p>
           <Copyable label="pairing code" text={code.code} />
-          <p>Or, to get your own results in a browser’s tab, open this there:</p>
+          <p>If you have changed Privet’s port, paste this link instead. Opened in a tab, it pairs that browser.</p>
           <Copyable label="pairing link" text={code.link} />
         </div>
       )}
