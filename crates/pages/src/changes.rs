@@ -1,7 +1,9 @@
 //! What changed in the main text of a page. Menus, ads, timestamps and counters are left out before comparing.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use dom_query::NodeRef;
 use jiff::civil::Date;
 use privet_model::text::{clip, tidy};
 use regex::Regex;
@@ -9,11 +11,16 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, ChangeTag, DiffTag, capture_diff_slices};
 use ts_rs::TS;
 
-use crate::dates::{DateOrder, Day, mentions};
-use crate::document::ADS;
+use crate::ageing::{has_only_aged, without_fleeting_times};
+use crate::document::{ADS, FURNITURE};
+use crate::page::short_text;
 use crate::{Page, stamps};
 
-const ASIDES: &str = ".promo, .related, #comments, .comments, div[class^=cookie]";
+const ASIDES: &str = ".promo, .related, #comments, .comments, div[class^=cookie], \
+    :is(div, section, ul):is([class*=related-], [class*=recommendations], [class*=upsell], [class*=recently-viewed])";
+const STATES: &str = "button, input:is([type=submit], [type=button]), [role=button], a:is(.button, .btn), \
+    [class*=price i], [class*=stock i], [class*=availab i], [class*=sold i], [itemprop=price], [itemprop=availability]";
+const MOST_STATES: usize = 20;
 /// Comparing takes time with the square of these. The first is in paragraphs, the second in words of one passage.
 const MOST_PARAGRAPHS: usize = 2000;
 const MOST_WORDS: usize = 1000;
@@ -23,11 +30,9 @@ const LONGEST_LABEL: usize = 6;
 /// In bytes.
 const LONGEST_PIECE: usize = 2000;
 
-static FLEETING: LazyLock<Regex> = LazyLock::new(|| {
+static COUNTERS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r"(?ix) ^(advertisement|sponsored|anzeige|publicité|publicidad)(:.*)?$
-        | \b(\d+|an?|one|a\ few)\ ?(s|m|h|d|sec|second|min|minute|hour|day|week|month|year)s?\ ago\b | \bjust\ now\b
-        | \b(vor|il\ y\ a|hace)\ \d+\ (sekunde|minut|stunde|tag|heure|jour|hora|día)\w*
         | \b\d[\d.,]*[km]?\ (views|comments?|likes?|shares|reads|visitors|visits|aufrufe|kommentare|vues)\b
         | \b(generated|rendered|served)\ in\ [\d.,]+\ ?\w+ | (©|copyright)[\ ©]*\d{4}([-–]\d{4})?",
     )
@@ -60,34 +65,26 @@ impl Page {
     /// The main text without what differs from one fetch to the next, a paragraph a line.
     pub fn into_steady_text(self, read_on: Date) -> String {
         self.dom.select(&[ADS, ASIDES, stamps::ELEMENTS].join(", ")).remove();
-        let text = self.into_document().text;
-        text.lines().filter_map(|line| steady(line, read_on)).collect::<Vec<_>>().join("\n")
+        let (states, text) = (self.states(), self.into_document().text);
+        let lines = text.lines().chain(states.iter().map(String::as_str).filter(|state| !text.contains(state)));
+        let steady = lines.map(|line| without_fleeting_times(&COUNTERS.replace_all(line, ""), read_on));
+        steady.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
     }
-}
 
-/// Other dates stay: that an event has moved is just what a reader wants to hear.
-fn steady(line: &str, read_on: Date) -> Option<String> {
-    let found = mentions(line);
-    let bare = !found.rest(line).concat().contains(char::is_alphabetic);
-    let is_today = |day: Day| {
-        let readings = [DateOrder::DayFirst, DateOrder::MonthFirst].map(|order| day.date(order, read_on.year()));
-        readings.into_iter().flatten().any(|day| (day - read_on).get_days().abs() <= 1)
-    };
-    let dates = found.dates.iter().map(|date| (&date.place, bare && is_today(date.first)));
-    let mut places: Vec<_> =
-        dates.chain(found.clocks.iter().map(|clock| (&clock.place, clock.start.second() != 0))).collect();
-    places.sort_by_key(|(place, _)| place.start);
-    let (mut kept, mut from, mut after_stamp) = (String::new(), 0, false);
-    for (place, fleeting) in places {
-        // A stamp's time of day follows its date, or the other way round.
-        let continues = after_stamp && place.start - from <= " at ".len() + 1;
-        after_stamp = fleeting || continues || stamps::introduces(&line[..place.start]);
-        kept.push_str(&line[from..if after_stamp { place.start } else { place.end }]);
-        from = place.end;
+    /// Buttons, prices and stock labels. They are no part of an article, and they are what people watch a shop for.
+    fn states(&self) -> Vec<String> {
+        self.dom.select(FURNITURE).remove();
+        let main = Some(self.dom.select_single("main, [role=main]")).filter(|main| main.exists());
+        let found = main.unwrap_or_else(|| self.dom.select("body")).select(STATES);
+        let label = |node: &NodeRef| match node.has_name("input") {
+            true => tidy(&node.attr_or("value", "")),
+            false => short_text(node),
+        };
+        let mut seen = HashSet::new();
+        let labels =
+            found.nodes().iter().map(label).filter(|label| is_label(label) && label.contains(char::is_alphanumeric));
+        labels.filter(|label| seen.insert(label.clone())).take(MOST_STATES).collect()
     }
-    kept.push_str(&line[from..]);
-    let kept = tidy(&FLEETING.replace_all(&kept, ""));
-    (kept == line || !is_label(&kept)).then_some(kept)
 }
 
 /// The passages that differ between two steady texts. Paragraphs that only moved are no change.
@@ -96,11 +93,14 @@ pub fn difference(old: &str, new: &str) -> Vec<Vec<Piece>> {
     let steps = capture_diff_slices(Algorithm::Myers, &old, &new);
     let passages = steps.iter().filter(|step| step.tag() != DiffTag::Equal).filter_map(|step| {
         let (removed, added) = (&old[step.old_range()], &new[step.new_range()]);
+        let (removed, added) = without_aged(removed, added);
+        let (removed, added) = (&removed[..], &added[..]);
         let [before, after] = [removed, added].map(words);
         let is_short = before.len().max(after.len()) <= LONGEST_LABEL;
         // A label such as "Taken" means something else in another place, and so does a line that replaces another.
         let times = |lines: &[&str], run: &[&str]| lines.windows(run.len()).filter(|other| *other == run).count();
         let has_moved = match (removed, added) {
+            ([], []) => true,
             ([], run) | (run, []) => !is_short && times(&old, run) == times(&new, run),
             _ => false,
         };
@@ -109,6 +109,15 @@ pub fn difference(old: &str, new: &str) -> Vec<Vec<Piece>> {
         (!has_moved && before != after).then(|| subject.into_iter().chain(passage(&before, &after)).collect())
     });
     passages.take(MOST_PASSAGES).collect()
+}
+
+/// Leaves out the lines in which only time has passed, and those that are only such a time.
+fn without_aged<'a>(removed: &[&'a str], added: &[&'a str]) -> (Vec<&'a str>, Vec<&'a str>) {
+    if removed.len() == added.len() {
+        return removed.iter().zip(added).filter(|(old, new)| !has_only_aged(old, new)).unzip();
+    }
+    let lasting = |lines: &[&'a str]| lines.iter().copied().filter(|line| !has_only_aged(line, "")).collect();
+    (lasting(removed), lasting(added))
 }
 
 fn words<'a>(lines: &[&'a str]) -> Vec<&'a str> {
@@ -170,6 +179,56 @@ mod tests {
         let old = text(10, 2, "The gates open at 8:00.");
         assert!(old.contains("gates") && old.contains("forty plots"), "{old}");
         assert_eq!(old, text(20, 7, "The gates open at 8:00."));
+    }
+
+    fn changes(old: &str, new: &str) -> Vec<Vec<Piece>> {
+        let [old, new] = [old, new].map(|part| {
+            let html = format!("<main><h1>Plots</h1><p>{STORY}</p>{part}<p>{STORY} Ask at the gate.</p></main>");
+            Page::parse(&html, None).unwrap().into_steady_text(date(2027, 3, 10))
+        });
+        difference(&old, &new)
+    }
+
+    #[test]
+    fn a_time_that_only_ages_is_no_change() {
+        let ages = [
+            "just now",
+            "about an hour ago",
+            "3 hrs ago",
+            "today",
+            "yesterday at 9:15",
+            "1 day, 2 hours ago",
+            "last week",
+            "on 2 March 2027",
+        ];
+        let countdown = ["in 3 days", "in 1d 4h", "tomorrow", "today"];
+        for (frame, steps) in [
+            ("<p>{}</p>", &ages[..]),
+            ("<p>Posted {}</p>", &ages),
+            ("<p>Ann replied {} to Bo.</p>", &ages),
+            ("<p>Voting ends {}</p>", &countdown),
+        ] {
+            for pair in steps.windows(2) {
+                let [old, new] = [pair[0], pair[1]].map(|time| frame.replace("{}", time));
+                assert!(changes(&old, &new).is_empty(), "{old} {new}");
+            }
+        }
+    }
+
+    #[test]
+    fn buttons_prices_and_todays_hours_are_changes() {
+        for (old, new) in [
+            ("<form><button disabled>Sold out</button></form>", "<form><button>Add to cart</button></form>"),
+            ("<form><input type=submit value='Sold out'></form>", "<form><input type=submit value='Book now'></form>"),
+            ("<form><span class=price>$129</span></form>", "<form><span class=price>$99</span></form>"),
+            ("<p>The office closes today at 17:00.</p>", "<p>The office closes today at 13:00.</p>"),
+            ("<p>Closes today at 17:00</p>", "<p>Closes tomorrow at 17:00</p>"),
+            ("<p>Today: 9:00-17:00</p>", "<p>Today: 9:00-13:00</p>"),
+            ("<p>Ships in 3 days</p>", "<p>Ships in 6 weeks</p>"),
+            ("<p>Sold out, checked 2 hours ago</p>", "<p>In stock, checked 5 minutes ago</p>"),
+        ] {
+            assert_eq!(changes(old, new).len(), 1, "{old}");
+        }
     }
 
     #[test]

@@ -1,10 +1,13 @@
-//! Reads documents: their main text, the events that they announce, and what changed in them.
+//! Reads documents: their main text, the events that they announce, what changed in them, and their feeds.
 
+mod ageing;
 pub mod changes;
 mod charset;
 pub mod dates;
 pub mod document;
 pub mod events;
+pub mod feeds;
+pub mod outage;
 mod page;
 mod phrases;
 pub mod results;

@@ -4,7 +4,7 @@ use privet_model::text::{padded_words, words};
 use regex::Regex;
 
 /// These may stand between a phrase and the date that it introduces.
-const LINKS: &str = "on|at|is|the|date|of|am|vom|zum|dem|le|au|el|del|de|il|op|em";
+const LINKS: &str = "on|at|is|the|today|heute|date|of|am|vom|zum|dem|le|au|el|del|de|il|op|em";
 /// In bytes: how far before a date a phrase is looked for.
 const REACH: usize = 60;
 

@@ -11,11 +11,18 @@ pub(crate) const ELEMENTS: &str = ".published, .updated, .posted-on, .post-date,
 static VERBS: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
         "posted, published, updated, update, modified, edited, revised, reviewed, generated, rendered, retrieved, \
-         accessed, archived, submitted, added, created, written, checked, built, today, current time, as of, \
+         accessed, archived, submitted, added, created, written, checked, built, current time, as of, \
          veroffentlicht, aktualisiert, geandert, stand, publie, mis a jour, mise a jour, modifie, publicado, \
          actualizado, pubblicato, aggiornato, gepubliceerd, bijgewerkt, atualizado",
     )
 });
+
+static TODAY: LazyLock<Phrases> = LazyLock::new(|| Phrases::new("today is, today s date, heute ist"));
+
+/// Whether the date that follows this text is the day on which the page was served.
+pub(crate) fn tells_the_date(before: &str) -> bool {
+    TODAY.lead_up_to(before) || before.trim_end_matches([':', ',', ' ']).eq_ignore_ascii_case("today")
+}
 
 /// Whether the date or time that follows this text is a stamp.
 pub(crate) fn introduces(before: &str) -> bool {

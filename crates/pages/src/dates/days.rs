@@ -19,6 +19,16 @@ pub struct Day {
     pub either_order: bool,
     /// The order that this date proves its writer to use, as 14/03/2027 does.
     pub shows: Option<DateOrder>,
+    pub spelling: Spelling,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    YearFirst,
+    /// With the month's name, before or after the day.
+    Named(DateOrder),
+    /// In figures that this mark parts, with the year last.
+    Figures(char),
 }
 
 impl Day {
@@ -32,7 +42,12 @@ impl Day {
         };
         let (month, day) = (i8::try_from(month).ok()?, i8::try_from(day).ok()?);
         Date::new(year.unwrap_or(LEAP_YEAR), month, day).ok()?;
-        Some(Self { year, month, day, either_order: false, shows: None })
+        Some(Self { year, month, day, either_order: false, shows: None, spelling: Spelling::YearFirst })
+    }
+
+    /// Nearly everyone who writes 01.02.2027 with stops puts the day first.
+    pub fn has_stops(self) -> bool {
+        self.spelling == Spelling::Figures('.')
     }
 
     /// `year` stands in where none was written.
@@ -92,7 +107,8 @@ fn in_figures(tokens: &Tokens, at: usize) -> Option<(Day, usize)> {
         return None;
     };
     let unspaced = (1..5).all(|n| tokens.touches(at + n));
-    let parted = mark == second_mark && (mark == '.' || (unspaced && matches!(mark, '-' | '/')));
+    let parted = mark == second_mark
+        && (mark == '.' || (mark == '/' && c_digits == 4) || (unspaced && matches!(mark, '-' | '/')));
     let goes_on = matches!(tokens.from(at + 5), [Mark('.' | '/'), Number(..), ..]) && tokens.touches(at + 6);
     let day = match (a_digits, middle, c_digits) {
         (4, Number(month, 1..=2), 1..=2) if (mark, second_mark) == ('年', '月') => {
@@ -101,19 +117,24 @@ fn in_figures(tokens: &Tokens, at: usize) -> Option<(Day, usize)> {
         _ if !parted || goes_on => None,
         (4, Number(month, 1..=2), 1..=2) => Day::new(Some(a), month, c),
         (1..=2, Month(month), 2 | 4) => Day::new(Some(c), month.into(), a),
-        // With stops the day always comes first; 1.2.10 is a version.
-        (1..=2, Number(month, 1..=2), 4) | (2, Number(month, 2), 2) if mark == '.' => Day::new(Some(c), month, a),
-        (1..=2, Number(b, 1..=2), 2 | 4) if mark != '.' => match (Day::new(Some(c), b, a), Day::new(Some(c), a, b)) {
-            (Some(day), Some(_)) => Some(Day { either_order: a != b, ..day }),
-            (Some(day), None) => Some(Day { shows: Some(DateOrder::DayFirst), ..day }),
-            (None, day) => day.map(|day| Day { shows: Some(DateOrder::MonthFirst), ..day }),
-        },
+        // 1.2.10 is a version.
+        (1..=2, Number(b, b_digits @ 1..=2), 2 | 4)
+            if mark != '.' || c_digits == 4 || (a_digits, b_digits) == (2, 2) =>
+        {
+            let day = match (Day::new(Some(c), b, a), Day::new(Some(c), a, b)) {
+                (Some(day), Some(_)) => Some(Day { either_order: a != b, ..day }),
+                (Some(day), None) => Some(Day { shows: Some(DateOrder::DayFirst), ..day }),
+                (None, day) => day.map(|day| Day { shows: Some(DateOrder::MonthFirst), ..day }),
+            };
+            day.map(|day| Day { spelling: Spelling::Figures(mark), ..day })
+        }
         _ => None,
     };
     Some((day?, at + 5))
 }
 
 fn with_month_name(tokens: &Tokens, at: usize) -> Option<(Day, Option<Day>, usize)> {
+    let order = if matches!(tokens.from(at), [Month(_), ..]) { DateOrder::MonthFirst } else { DateOrder::DayFirst };
     let (month, day, last_day, end) = if let [Month(month), ..] = *tokens.from(at) {
         let day = day_number(tokens, at + 1)?;
         let last = day_number(tokens, at + 3).filter(|_| matches!(tokens.from(at + 2), [Mark('-' | '&') | Until, ..]));
@@ -141,7 +162,7 @@ fn with_month_name(tokens: &Tokens, at: usize) -> Option<(Day, Option<Day>, usiz
     if year.is_none() && (at..end).any(|at| matches!(tokens.text(at), "may" | "march" | "mar")) {
         return None;
     }
-    let on = |day| Day::new(year, month.into(), day);
+    let on = |day| Some(Day { spelling: Spelling::Named(order), ..Day::new(year, month.into(), day)? });
     Some((on(day)?, last_day.and_then(on), end))
 }
 

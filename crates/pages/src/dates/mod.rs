@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use clock::Clock;
-pub use days::{Day, WrittenDate};
+pub use days::{Day, Spelling, WrittenDate};
+pub(crate) use tokens::{month_named, weekday_named};
 
 /// How to read 01/02/2027.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -94,6 +95,8 @@ mod tests {
             "14.03.2027",
             "14. 3. 2027",
             "3/14/27",
+            "03.14.2027",
+            "14 / 03 / 2027",
             "14/03/2027",
             "14-Mar-27",
             "Sun., Mar. 14th, 2027",

@@ -64,6 +64,16 @@ static NAMES: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| {
         .collect()
 });
 
+/// From a folded word.
+pub(crate) fn month_named(word: &str) -> Option<i8> {
+    if let Some(&Kind::Month(month)) = NAMES.get(word) { Some(month) } else { None }
+}
+
+/// From a folded word.
+pub(crate) fn weekday_named(word: &str) -> Option<Weekday> {
+    if let Some(&Kind::Weekday(weekday)) = NAMES.get(word) { Some(weekday) } else { None }
+}
+
 pub(super) struct Tokens<'a> {
     text: &'a str,
     pub kinds: Vec<Kind>,

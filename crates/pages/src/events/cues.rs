@@ -2,6 +2,9 @@
 
 use std::sync::LazyLock;
 
+use privet_model::text::words;
+use regex::Regex;
+
 use crate::phrases::Phrases;
 
 static OCCASIONS: LazyLock<Phrases> = LazyLock::new(|| {
@@ -79,10 +82,46 @@ static CONDITIONS: LazyLock<Phrases> =
 /// Words that stand beside a date without naming the event.
 static FILLER: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
-        "date, dates, s, time, when, at, on, from, to, and, the, start, starts, doors, open, all, day, event, events, \
+        "date, dates, s, t, time, when, at, on, from, to, and, the, start, starts, doors, open, all, day, event, events, \
          upcoming, past, meeting, agenda, minutes, presentations, details, more, info, read, buy, get, tickets, rsvp, \
          monday, tuesday, wednesday, thursday, friday, saturday, sunday, video, end, \
+         mon, tue, wed, thu, fri, sat, sun, click, here, view, download, link, pdf, \
          register, add, calendar, free, sold, out, datum, wann, um, am, uhr, termin, termine, le, a, fecha, hora, el",
+    )
+});
+
+/// With the filler, these make a heading that could stand above anybody's list.
+static GENERIC: LazyLock<Phrases> = LazyLock::new(|| {
+    Phrases::new(
+        "meetings, schedule, schedules, scheduled, regular, public, monthly, next, previous, future, current, our, \
+         information, agendas, notices, documents, archive, year, season, for, of, in, sitzungen, sitzungstermine, \
+         january, february, march, april, may, june, july, august, september, october, november, december",
+    )
+});
+
+/// The papers of a meeting, which are listed beside its date.
+static PAPERS: LazyLock<Regex> = LazyLock::new(|| {
+    let paper = "agendas?|minutes|notices?|packet|decisions|docket|addendum|audio|recording|transcript|materials|pdf";
+    Regex::new(&format!(
+        r"(?i)(?:[\s(\[.,|–-]*\b(?:(?:draft|final|amended|revised|approved) )?(?:{paper})\b[\s)\]:]*)+$"
+    ))
+    .expect("a constant pattern")
+});
+
+/// These speak of every event in a list.
+static GENERAL: LazyLock<Phrases> = LazyLock::new(|| {
+    Phrases::new(
+        "all [a-z]* ?(?:meetings|events|sessions|classes|concerts|talks|lectures|performances|shows|workshops|games), \
+         (?:each|every) (?:meeting|event|session|class|concert|talk|lecture|performance|show|workshop), \
+         (?:meetings|sessions|classes|concerts|talks|lectures|hearings|workshops) (?:are|will|begin|start|take|run|occur|at|convene), \
+         meets, meet at, meet on, meeting times?, unless otherwise, jeweils, alle *sitzungen, toutes les, todas las",
+    )
+});
+
+static OTHER_HOURS: LazyLock<Phrases> = LazyLock::new(|| {
+    Phrases::new(
+        "office hours, opening hours, business hours, hours of operation, office is open, (?:monday|mon) (?:to |through )?(?:friday|fri), \
+         deadline, no later than, submitted, received, offnungszeiten",
     )
 });
 
@@ -136,11 +175,37 @@ pub(super) fn without_cancelling(title: &str) -> String {
 
 /// As in "No meeting in August".
 pub(super) fn denies(line: &str) -> bool {
-    ["No ", "Kein", "Pas d"].iter().any(|start| line.starts_with(start)) && names_occasion(line)
+    ["No ", "no ", "NO ", "Kein", "Pas d"].iter().any(|start| line.starts_with(start)) && names_occasion(line)
 }
 
 pub(super) fn is_filler(text: &str) -> bool {
     FILLER.make_up(text)
+}
+
+pub(super) fn is_generic(heading: &str) -> bool {
+    words(heading).all(|(_, word)| FILLER.make_up(&word) || GENERIC.any_in(&word))
+}
+
+pub(super) fn names_paper(text: &str) -> bool {
+    words(text).any(|(_, word)| PAPERS.is_match(&word))
+}
+
+pub(super) fn without_papers(title: &str) -> &str {
+    &title[..PAPERS.find(title).map_or(title.len(), |found| found.start())]
+}
+
+pub(super) fn generalizes(text: &str) -> bool {
+    GENERAL.any_in(text)
+}
+
+/// Such as the hours of an office, or the time by which comments are due.
+pub(super) fn names_other_hours(text: &str) -> bool {
+    OTHER_HOURS.any_in(text)
+}
+
+/// As "Regular board meeting" does, and the headline "Festival draws a crowd" does not.
+pub(super) fn ends_in_occasion(heading: &str) -> bool {
+    OCCASIONS.lead_up_to(heading)
 }
 
 pub(super) fn speaks_of_place(text: &str) -> bool {

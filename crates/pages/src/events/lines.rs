@@ -18,6 +18,8 @@ const UNREAD: &str = "head, nav, [role=navigation], [role=contentinfo], [hidden]
     #comments, .comments, .comment, .references, .dt-start, .dt-end, .dtstart, .dtend";
 /// In bytes; the rest of a line is not read.
 const LONGEST_LINE: usize = 4000;
+/// In lines: one entry of a list, such as a row or a card.
+pub(super) const TALLEST_ENTRY: usize = 10;
 /// In words, dates aside.
 const LONGEST_ENTRY: usize = 16;
 
@@ -31,6 +33,8 @@ pub(super) struct Line {
     pub link: Option<String>,
     /// Sentences, and not an entry in a list.
     pub is_prose: bool,
+    /// All its words are set off, as in a header cell.
+    pub is_bold: bool,
 }
 
 impl Line {
@@ -40,7 +44,11 @@ impl Line {
         let words = rest.iter().flat_map(|piece| piece.split_whitespace()).count();
         let full_stop = rest.last().is_some_and(|end| end.ends_with(['.', '!']) && !end.ends_with(".."));
         let is_prose = words > LONGEST_ENTRY || (words > 4 && full_stop);
-        Self { text: text.into(), found, block, heading, link, is_prose }
+        Self { text: text.into(), found, block, heading, link, is_prose, is_bold: false }
+    }
+
+    pub fn word_count(&self) -> usize {
+        self.text.split(' ').count()
     }
 
     pub fn is_dated(&self) -> bool {
@@ -65,7 +73,14 @@ impl Layout {
     pub fn of(page: &Page) -> Self {
         let unread =
             Matcher::new(&format!("{NOT_PROSE}, {ADS}, {UNREAD}, {}", stamps::ELEMENTS)).expect("a constant selector");
-        let mut walk = Walk { layout: Self::default(), unread, text: String::new(), link: None };
+        let mut walk = Walk {
+            layout: Self::default(),
+            unread,
+            text: String::new(),
+            link: None,
+            bold_depth: 0,
+            has_plain_words: false,
+        };
         walk.layout.blocks.push(Block { parent: None, lines: 0..0, named_for_events: false });
         walk.visit(&page.dom.root(), 0, None);
         walk.layout
@@ -82,11 +97,15 @@ struct Walk {
     unread: Matcher,
     text: String,
     link: Option<String>,
+    bold_depth: usize,
+    has_plain_words: bool,
 }
 
 impl Walk {
     fn visit(&mut self, node: &NodeRef, block: usize, heading: Option<u8>) {
         let name = node.node_name().unwrap_or_default();
+        let is_bold = matches!(&*name, "b" | "strong" | "u" | "th" | "caption" | "summary" | "legend");
+        self.bold_depth += usize::from(is_bold);
         if node.is_text() {
             // Figures in two elements are two numbers, as a year and the hour after it.
             let text = node.text();
@@ -94,6 +113,7 @@ impl Walk {
                 self.text.push(' ');
             }
             self.text.push_str(&text);
+            self.has_plain_words |= self.bold_depth == 0 && text.contains(char::is_alphanumeric);
         } else if node.is_match(&self.unread) {
             self.text.push(' ');
         } else if matches!(&*name, "br" | "hr") {
@@ -118,6 +138,7 @@ impl Walk {
             }
             node.children_it(false).for_each(|child| self.visit(&child, block, heading));
         }
+        self.bold_depth -= usize::from(is_bold);
         if &*name == "a" && self.link.is_none() && !self.text.trim().is_empty() {
             self.link = node.attr("href").map(String::from);
         }
@@ -125,8 +146,9 @@ impl Walk {
 
     fn end_line(&mut self, block: usize, heading: Option<u8>) {
         let (text, link) = (tidy(&std::mem::take(&mut self.text).replace('\u{200b}', "")), self.link.take());
+        let is_bold = !std::mem::take(&mut self.has_plain_words);
         if !text.is_empty() {
-            self.layout.lines.push(Line::new(clip(&text, LONGEST_LINE), block, heading, link));
+            self.layout.lines.push(Line { is_bold, ..Line::new(clip(&text, LONGEST_LINE), block, heading, link) });
         }
     }
 
@@ -150,6 +172,12 @@ fn exact_time(node: &NodeRef) -> Option<String> {
     // The text has the time of day as it is at the place, and its end.
     Some(match mentions(&text) {
         Mentions { dates, clocks } if dates.is_empty() && !clocks.is_empty() && when.time.is_some() => text,
+        // Publishing tools give a day without a time as noon or midnight in UTC.
+        Mentions { clocks, .. }
+            if clocks.is_empty() && ["T12:00:00Z", "T00:00:00Z"].iter().any(|end| value.ends_with(end)) =>
+        {
+            format!(" {} ", when.date)
+        }
         Mentions { clocks, .. } => match clocks.first().filter(|_| when.offset.is_none()) {
             Some(clock) => format!(" {} {} ", when.date, &text[clock.place.clone()]),
             None => format!(" {value} "),

@@ -1,5 +1,7 @@
 //! The events that a page announces: in JSON-LD, microdata, h-event and hCalendar, and in its text.
 
+#[cfg(test)]
+mod context_tests;
 mod cues;
 mod icalendar;
 mod identity;
@@ -7,11 +9,15 @@ mod lines;
 mod microdata;
 mod microformats;
 mod moves;
+mod places;
+mod recurrence;
 mod schedule;
 mod schema_org;
+mod section;
 #[cfg(test)]
 mod tests;
 mod text;
+mod titles;
 mod when;
 mod years;
 

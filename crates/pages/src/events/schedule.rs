@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::When;
 use super::schema_org::{each, text};
 
-const MOST_OCCURRENCES: usize = 4;
+pub(super) const MOST_OCCURRENCES: usize = 4;
 const DAYS_LOOKED_AT: usize = 800;
 const WEEKDAYS: [&str; 7] = ["mo", "tu", "we", "th", "fr", "sa", "su"];
 

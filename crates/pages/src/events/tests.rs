@@ -3,14 +3,14 @@ use jiff::civil::date;
 use super::*;
 
 /// A Friday.
-const TODAY: Date = date(2027, 1, 1);
+pub(super) const TODAY: Date = date(2027, 1, 1);
 
-fn events(html: &str) -> Vec<Event> {
+pub(super) fn events(html: &str) -> Vec<Event> {
     Page::parse(html, Some("https://hall.example/on/")).unwrap().events(TODAY)
 }
 
 /// One line for each event that is still to come.
-fn upcoming(html: &str) -> Vec<String> {
+pub(super) fn upcoming(html: &str) -> Vec<String> {
     let when = |when: When| {
         let time = when.time.map(|time| time.strftime(" %H:%M").to_string()).unwrap_or_default();
         format!("{}{time}{}", when.date, when.offset.map(|offset| format!("{:+}", offset / 3600)).unwrap_or_default())

@@ -1,21 +1,24 @@
 //! Events in text without markup. A date counts only where the words around it, or above it, speak of an event.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use jiff::civil::Date;
 
-use super::lines::{Layout, Line};
+use super::lines::{Layout, Line, TALLEST_ENTRY};
 use super::moves::{self, Told};
+use super::recurrence::Recurrence;
+use super::section::Section;
+use super::titles::{self, FOLLOWING};
 use super::years::Context;
 use super::{Doubt, Event, MOST_EVENTS, When, cues};
 use crate::dates::{Clock, WrittenDate};
 use crate::{Page, stamps};
 
-/// In lines: one entry of a list, such as a row or a card.
-const TALLEST_ENTRY: usize = 10;
-/// Lines after a date that may hold its time or place, where no element groups them.
-const FOLLOWING: usize = 3;
 const MOST_DATES: usize = 10 * MOST_EVENTS;
+const MOST_SERIES: usize = 50;
+/// In words.
+const LONGEST_SUBJECT: usize = 8;
 
 pub(super) fn events(page: &Page, read_on: Date) -> Vec<Event> {
     let layout = Layout::of(page);
@@ -24,54 +27,36 @@ pub(super) fn events(page: &Page, read_on: Date) -> Vec<Event> {
     let listed = layout.lines.iter().filter(|line| line.is_dated() && !line.is_prose).count();
     let reader = Reader { page, layout: &layout, context, read_on, title: &title, is_list: listed >= 3 };
     let mut section = Section::default();
-    let (mut events, mut dates) = (Vec::new(), 0);
+    let (mut events, mut papers, mut series, mut dates) = (Vec::new(), Vec::new(), Vec::new(), 0);
     for (at, line) in layout.lines.iter().enumerate() {
-        section.pass(line);
+        section.pass(&layout, at);
         dates += line.found.dates.len();
         if dates > MOST_DATES {
             break;
         }
-        events.extend(line.found.dates.iter().filter_map(|date| reader.event(at, date, &section)));
-    }
-    events
-}
-
-/// The headings in force at a line, outermost first.
-#[derive(Default)]
-struct Section<'a> {
-    headings: Vec<&'a Line>,
-    /// Since the last heading, a short line that is not marked as one has spoken of events.
-    captioned: bool,
-    year: Option<i16>,
-}
-
-impl<'a> Section<'a> {
-    fn pass(&mut self, line: &'a Line) {
-        if line.heading.is_some() {
-            self.headings.retain(|above| above.heading < line.heading);
-            self.headings.push(line);
-            self.captioned = false;
-        } else if !line.is_dated() && line.link.is_none() && line.text.split(' ').count() <= 4 {
-            self.captioned |= cues::names_events(&line.text);
+        for date in &line.found.dates {
+            let event = reader.event(at, date, &section);
+            let has_year = date.first.year.is_some() || section.previous.is_some();
+            if let Some(event) = event.as_ref().filter(|_| has_year && !line.is_prose) {
+                section.previous = Some(event.start.date);
+            }
+            if titles::names_paper(line) { papers.extend(event) } else { events.extend(event) }
         }
-        if !line.is_dated() && (line.heading.is_some() || line.text.len() == 4) {
-            let year = |text: &str| {
-                text.split(' ').filter_map(|word| word.parse().ok()).find(|year| (1990..2100).contains(year))
-            };
-            self.year = year(&line.text).or_else(|| self.headings.iter().rev().find_map(|above| year(&above.text)));
+        if series.len() < MOST_SERIES {
+            series.extend(reader.series(at, &section));
         }
     }
-
-    fn lists_events(&self) -> bool {
-        self.captioned
-            || self.headings.iter().any(|heading| heading.heading != Some(1) && cues::names_events(&heading.text))
-    }
-
-    fn lists_news(&self) -> bool {
-        self.headings
-            .last()
-            .is_some_and(|heading| heading.text.split(' ').count() <= 3 && cues::names_news(&heading.text))
-    }
+    let listed_days: HashSet<_> = events.iter().map(|event| event.start.date).collect();
+    papers.retain(|paper| !listed_days.contains(&paper.start.date));
+    events.append(&mut papers);
+    // A page that lists the days itself knows of holidays and breaks.
+    let is_listed = |rule: &Recurrence| {
+        let mut ahead = events.iter().map(|event| event.start.date).filter(|&day| day >= read_on);
+        ahead.clone().any(|day| rule.falls_on(day)) && (series.len() == 1 || ahead.all(|day| rule.falls_on(day)))
+    };
+    let expanded: Vec<_> =
+        series.iter().filter(|(rule, _)| !is_listed(rule)).flat_map(|(_, days)| days.clone()).collect();
+    [events, expanded].concat()
 }
 
 struct Reader<'a> {
@@ -89,17 +74,19 @@ impl<'a> Reader<'a> {
         // A label such as "Posted" or "Ends" may have a line of its own.
         let label = self.layout.lines[..at].last().filter(|above| date.place.start == 0 && !above.text.contains(' '));
         let before = label.map_or(&line.text[..date.place.start], |label| &label.text);
-        let sentence = sentence(line, &date.place);
+        let sentence = sentences(line).find(|sentence| sentence.end >= date.place.end)?;
         let (date, has_moved) = &match moves::told(line, &sentence, date) {
             Told::AsWritten => (date.clone(), false),
             Told::Former => return None,
             Told::MovedTo(new) => (new, true),
         };
-        if stamps::introduces(before) || (cues::sets_limit(before) && !has_moved) || section.lists_news() {
+        let is_stamp =
+            stamps::introduces(before) || (stamps::tells_the_date(before) && !cues::names_occasion(&line.text));
+        if is_stamp || (cues::sets_limit(before) && !has_moved) || section.lists_news() {
             return None;
         }
         let prose = line.is_prose;
-        let (first, last, doubt) = self.context.settle(date, section.year, prose)?;
+        let (first, last, doubt) = self.context.settle(date, section, prose)?;
         let entry = if prose { std::slice::from_ref(line) } else { &self.layout.lines[self.entry(at)] };
         let clock = clock_beside(line, date, &sentence).map(|clock| moves::settled(line, clock));
         let clock = clock.as_ref().or_else(|| {
@@ -108,7 +95,7 @@ impl<'a> Reader<'a> {
         let after = &line.text[date.place.end.min(sentence.end)..sentence.end];
         let sentence = &line.text[sentence];
         let (title, link) = if prose {
-            let heading = section.headings.last().map_or(self.title, |heading| &heading.text);
+            let heading = section.headings().next_back().map_or(self.title, |heading| &heading.text);
             let speaks = cues::announces(sentence) || (clock.is_some() && !cues::recalls(sentence));
             let occasion = cues::names_occasion(sentence) || (clock.is_some() && cues::names_events(heading));
             let invites = clock.is_some() && cues::announces(sentence) && date.weekday.is_some();
@@ -118,19 +105,20 @@ impl<'a> Reader<'a> {
             let named = cues::names_occasion(heading) && !cues::is_filler(heading);
             (if named { heading } else { sentence }.to_owned(), None)
         } else {
-            self.is_entry(at, entry, date, first, clock, section).then(|| self.name(line, entry, section))?
+            let name = || {
+                titles::of_entry(&self.layout.lines, line, entry)
+                    .unwrap_or_else(|| titles::of_section(section, self.title))
+            };
+            self.is_entry(at, entry, date, first, clock, section).then(name)?
         };
-        let zone = clock.and_then(|clock| clock.zone.as_ref());
-        let start = When::new(first, clock.map(|clock| clock.start), zone);
-        let end = match clock.and_then(|clock| Some((clock.start, clock.end?))) {
-            Some((from, to)) if to < from && last.is_none() => Some(When::new(first.tomorrow().ok()?, Some(to), zone)),
-            Some((_, to)) => Some(When::new(last.unwrap_or(first), Some(to), zone)),
-            None => last.map(|last| When::new(last, None, None)),
-        };
-        let mut event = Event::new(&title, self.place(at).unwrap_or_default(), start, end);
-        event.doubt = doubt.or(clock.filter(|clock| clock.has_unclear_zone).map(|_| Doubt::Zone));
+        let place = titles::place(&self.layout.lines[at + 1..], entry).unwrap_or_default();
+        let mut event = timed(&title, place, first, last, clock.or(section.clock.filter(|_| last.is_none())))?;
+        event.doubt = doubt.or(event.doubt);
         event.link = link.and_then(|link| self.page.resolve(link));
-        let is_off = cues::cancels(sentence) || entry.iter().any(|line| !line.is_prose && cues::cancels(&line.text));
+        let calls_off = |text: &str| cues::cancels(text) || (cues::denies(text) && text.split(' ').count() == 2);
+        let is_off = calls_off(after.trim_start_matches([' ', '-', '–', ':', '(']))
+            || cues::cancels(sentence)
+            || entry.iter().any(|line| !line.is_prose && calls_off(&line.text));
         // An event that was postponed to this day takes place on it.
         event.cancelled = if *has_moved { cues::cancels(after) } else { event.cancelled || is_off };
         Some(event)
@@ -157,13 +145,17 @@ impl<'a> Reader<'a> {
         }
         let said = cues::names_occasion(&line.text);
         let listed = section.lists_events() || self.layout.around(at).take(4).any(|block| block.named_for_events);
-        // The date above an article, whose headline may well name an event.
-        if day == self.read_on || Some(day) == self.context.written_on {
-            return clock.is_some() && (said || (listed && self.is_list));
-        }
         let beside = entry.iter().any(|line| !line.is_prose && cues::names_occasion(&line.text));
-        let main_heading = section.headings.first().map_or("", |heading| &heading.text);
+        let main_heading = section.headings().next().map_or("", |heading| &heading.text);
         let titled = cues::names_events(self.title) || cues::names_events(main_heading);
+        // The date above an article, whose headline may well name an event, or the day on which the page was served.
+        if day == self.read_on || Some(day) == self.context.written_on {
+            let is_in_list = (listed || titled) && self.has_sibling(at);
+            let is_own_page =
+                section.headings().next_back().is_some_and(|heading| cues::ends_in_occasion(&heading.text));
+            let is_named = said || section.lists_events() || (clock.is_some() && is_own_page);
+            return is_in_list || (is_named && (clock.is_some() || Some(day) != self.context.written_on));
+        }
         let ahead = day > self.read_on;
         // Nothing is published on a day still to come, so a time on such a day is an appointment.
         said || listed
@@ -190,69 +182,70 @@ impl<'a> Reader<'a> {
                 !line.is_dated() && (line.heading.is_none() || line.heading > lines[at].heading.or(Some(7)))
             };
             // Lines that name their event stand alone, as in a list with one event a line.
-            let reach = if name_in(&lines[at]).is_some() { 0 } else { FOLLOWING };
+            let reach = if titles::name_in(&lines[at]).is_some() { 0 } else { FOLLOWING };
             at..at + 1 + lines[at + 1..whole].iter().take(reach).take_while(open).count()
         })
     }
 
-    /// The title, and the link that it stands in.
-    fn name(&self, line: &'a Line, entry: &'a [Line], section: &Section<'a>) -> (String, Option<&'a str>) {
-        let others = || {
-            entry
-                .iter()
-                .filter(|other| !other.is_prose && !cues::denies(&other.text) && self.labelled_place(other).is_none())
+    /// The next occurrences of what a line says takes place regularly.
+    fn series(&self, at: usize, section: &Section<'a>) -> Option<(Recurrence, Vec<Event>)> {
+        let line = Some(&self.layout.lines[at]).filter(|line| !line.is_dated() && !section.lists_news())?;
+        let ruled = |place: Range<usize>| Some((Recurrence::in_sentence(&line.text[place.clone()])?, place));
+        let (rule, place) = sentences(line).find_map(ruled)?;
+        let (sentence, below) = (&line.text[place.clone()], &self.layout.lines[at + 1..]);
+        let clock = line.found.clocks.iter().find(|clock| clock.place.start >= place.start).or_else(|| {
+            let near = below.iter().take(FOLLOWING).take_while(|line| line.heading.is_none() && !line.is_dated());
+            near.filter(|line| !line.is_prose).find_map(|line| line.found.clocks.first()).or(section.clock)
+        });
+        let heading = section.titles().next().map_or(self.title, |heading| &heading.text);
+        let is_occasion = cues::names_occasion(sentence) || cues::generalizes(sentence);
+        let is_meant = is_occasion || (clock.is_some() && (section.lists_events() || cues::names_events(heading)));
+        let is_past = cues::recalls(&sentence.to_lowercase().replace("last", ""))
+            || section.year.is_some_and(|year| year.of_month(1) < self.read_on.year());
+        if !is_meant || is_past || cues::names_other_hours(sentence) || (rule.is_weekly() && clock.is_none()) {
+            return None;
+        }
+        let label = sentence.split_once([':', '–', '—']).map(|(label, _)| label.trim());
+        let label = label.filter(|label| Recurrence::in_sentence(label).is_none() && !label.contains(char::is_numeric));
+        let title = match label.filter(|label| !cues::is_generic(label)) {
+            Some(label) => label.to_owned(),
+            None => subject(sentence).unwrap_or_else(|| titles::of_section(section, self.title).0),
         };
-        let named = |line: &'a Line| Some((name_in(line)?, line.link.as_deref()));
-        let (headed, linked) =
-            (others().filter(|other| other.heading.is_some()), others().filter(|other| other.link.is_some()));
-        let telling = others().filter(|other| cues::names_occasion(&other.text) && !cues::speaks_of_place(&other.text));
-        let own = headed.chain([line]).chain(self.own_heading(&entry[0]));
-        let within = own.chain(telling).chain(linked).chain(others()).find_map(named);
-        within.unwrap_or_else(|| {
-            // The nearest heading may be the site's name, where the page's title names the event.
-            let above = || {
-                section.headings.iter().rev().filter_map(|heading| named(heading)).chain([(self.title.into(), None)])
-            };
-            above().find(|(name, _)| cues::names_occasion(name)).or_else(|| above().next()).unwrap_or_default()
-        })
+        let place = titles::place(below, &[]).unwrap_or_default();
+        let days = rule.next_days(self.read_on).filter_map(|day| timed(&title, place, day, None, clock)).collect();
+        Some((rule, days))
     }
 
-    /// The heading right above an entry, unless it heads a whole list.
-    fn own_heading(&self, first: &Line) -> Option<&'a Line> {
-        let lines = &self.layout.lines;
-        let at = lines.element_offset(first)?;
-        let below = lines[at..].iter().take(2 * TALLEST_ENTRY).take_while(|line| line.heading.is_none());
-        let dated = below.filter(|line| line.is_dated() && !line.is_prose).count();
-        lines[..at].last().filter(|above| above.heading.is_some() && dated == 1)
-    }
-
-    /// What follows a label such as "Where:", before the next date.
-    fn place(&self, at: usize) -> Option<&'a str> {
-        let after = &self.layout.lines[at + 1..];
-        let mut near = after.iter().enumerate().take(FOLLOWING + 1).take_while(|(_, line)| !line.is_dated());
-        near.find_map(|(n, line)| match self.labelled_place(line)? {
-            "" => after.get(n + 1).map(|next| &*next.text),
-            place => Some(place),
-        })
-    }
-
-    fn labelled_place(&self, line: &'a Line) -> Option<&'a str> {
-        let (label, place) = line.text.split_once(':').unwrap_or((&line.text, ""));
-        cues::labels_place(label).then_some(place.trim())
+    /// Whether the dated line before or after this one is laid out like it, as in a list.
+    fn has_sibling(&self, at: usize) -> bool {
+        let (lines, depth) = (&self.layout.lines, |line| self.layout.around(line).count());
+        let near = at.saturating_sub(TALLEST_ENTRY)..lines.len().min(at + TALLEST_ENTRY + 1);
+        near.filter(|&other| other != at && lines[other].is_dated() && !lines[other].is_prose)
+            .any(|other| depth(other) == depth(at))
     }
 }
 
-fn name_in(line: &Line) -> Option<String> {
-    let edge = |c: char| c.is_whitespace() || "-–—:,;|·•@/".contains(c);
-    let named = line.found.rest(&line.text).into_iter().filter(|piece| !cues::is_filler(piece)).map(|piece| {
-        let piece = piece.trim_end_matches(|c| edge(c) || c == '(').trim_start_matches(|c| edge(c) || c == ')');
-        [" on", " at", " from", " am", " le"].iter().find_map(|link| piece.strip_suffix(link)).unwrap_or(piece)
-    });
-    Some(named.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty())
+fn timed(title: &str, place: &str, first: Date, last: Option<Date>, clock: Option<&Clock>) -> Option<Event> {
+    let zone = clock.and_then(|clock| clock.zone.as_ref());
+    let start = When::new(first, clock.map(|clock| clock.start), zone);
+    let end = match clock.and_then(|clock| Some((clock.start, clock.end?))) {
+        Some((from, to)) if to < from && last.is_none() => Some(When::new(first.tomorrow().ok()?, Some(to), zone)),
+        Some((_, to)) => Some(When::new(last.unwrap_or(first), Some(to), zone)),
+        None => last.map(|last| When::new(last, None, None)),
+    };
+    let doubt = clock.filter(|clock| clock.has_unclear_zone).map(|_| Doubt::Zone);
+    Some(Event { doubt, ..Event::new(title, place, start, end) })
 }
 
-/// The sentence around a date. The stops inside dates and times, and after initials, end none.
-fn sentence(line: &Line, date: &Range<usize>) -> Range<usize> {
+/// "Chess Club" in "The Chess Club meets on…". A bare "The board" says less than the heading does.
+fn subject(sentence: &str) -> Option<String> {
+    let subject = sentence.split_once(" meets ")?.0.trim_start_matches("The ").trim_start_matches("Our ");
+    let subject = subject.trim_end_matches(" usually").trim_end_matches(" generally").trim_end_matches(" regularly");
+    (2..=LONGEST_SUBJECT).contains(&subject.split(' ').count()).then(|| subject.into())
+}
+
+/// The stops inside dates and times, and after initials, end none.
+fn sentences(line: &Line) -> impl Iterator<Item = Range<usize>> {
     let text = &line.text;
     let is_end = |&at: &usize| {
         let word = text[..at].rsplit(' ').next().unwrap_or_default();
@@ -261,9 +254,8 @@ fn sentence(line: &Line, date: &Range<usize>) -> Range<usize> {
             && !abbreviated
             && !line.found.places().any(|place| place.contains(&at) && place.end > at + 1)
     };
-    let stops = || text.match_indices(['.', '!', '?']).map(|(at, _)| at);
-    let start = stops().take_while(|&at| at < date.start).filter(is_end).last().map_or(0, |at| at + 2);
-    start..stops().filter(|&at| at + 1 >= date.end).find(is_end).map_or(text.len(), |at| at + 1)
+    let ends = text.match_indices(['.', '!', '?']).map(|(at, _)| at).filter(is_end).map(|at| at + 1);
+    ends.chain([text.len()]).scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end))
 }
 
 /// The time that follows the date in its sentence, or else the one before it.

@@ -35,7 +35,7 @@ impl When {
             return Some(Self { date: pieces.date(), time: pieces.time(), offset });
         }
         let found = mentions(text);
-        let day = found.dates.first().map(|date| date.first).filter(|day| !day.either_order)?;
+        let day = found.dates.first().map(|date| date.first).filter(|day| !day.either_order || day.has_stops())?;
         let clock = found.clocks.first();
         let zone = clock.and_then(|clock| clock.zone.as_ref());
         Some(Self::new(day.date(DateOrder::DayFirst, day.year?)?, clock.map(|clock| clock.start), zone))
