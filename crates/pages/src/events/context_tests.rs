@@ -31,6 +31,7 @@ fn a_time_given_once_holds_for_the_list_and_no_further() {
             ["2027-03-03 18:30 Parks Board: Meetings", "2027-04-07 17:00 Parks Board: Meetings", "2027-05-01 Concerts"];
         assert_eq!(upcoming(&html), expected, "{list}");
     }
+    assert_eq!(upcoming(&"<p>Open at 9 am".repeat(100)), [""; 0]);
     for other in ["<p>Office hours: 9 am to 5 pm", "<div><p>Jazz concert 7 pm<p>Dec 3, 2026</div>"] {
         assert_eq!(upcoming(&format!("<h2>Concerts</h2>{other}<div>May 1, 2027</div>")), ["2027-05-01 Concerts"]);
     }

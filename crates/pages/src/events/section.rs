@@ -150,7 +150,9 @@ fn year_of(line: &Line) -> Option<ListedYear> {
 fn shared_clock(layout: &Layout, at: usize) -> Option<&Clock> {
     let line = &layout.lines[at];
     let clock = line.found.clocks.first().filter(|_| !line.is_dated() && !cues::names_other_hours(&line.text))?;
-    let near = |block: &Range<usize>| &layout.lines[block.start.max(at.saturating_sub(NEAR))..block.end.min(at + NEAR)];
+    let near = |block: &Range<usize>| {
+        layout.lines.get(block.start.max(at.saturating_sub(NEAR))..block.end.min(at + NEAR)).unwrap_or_default()
+    };
     let dates_in = |lines: &[Line]| lines.iter().filter(|line| line.is_dated()).take(2).count();
     let around = layout.around(at).map(|block| dates_in(near(&block.lines))).find(|&dates| dates > 0);
     let follows_date = near(&(0..at)).iter().rev().take_while(|line| line.heading.is_none()).any(Line::is_dated);
