@@ -77,7 +77,7 @@ pub(crate) fn judge_again(db: &Connection, sites: Option<&[Site]>, judge: &dyn J
     while let Some(row) = pages.next()? {
         let site = row.get_ref(1)?.as_str().map_err(rusqlite::Error::from)?;
         // A query belongs to no site, but may name one.
-        if site.is_empty() || sites.is_none_or(|sites| sites.iter().any(|listed| listed.covers(site))) {
+        if site.is_empty() || sites.is_none_or(|sites| sites.iter().any(|listed| listed.encloses(site))) {
             concerned.push(PageId(row.get(0)?));
         }
     }

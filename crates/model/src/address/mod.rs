@@ -38,6 +38,8 @@ pub enum AddressError {
     TooLong,
     #[error("`{0}` is not a site; write it like example.org")]
     NotASite(String),
+    #[error("{0} is an ending that many unrelated sites share; name one site, such as example.{0}")]
+    Suffix(String),
 }
 
 impl Address {
@@ -105,7 +107,7 @@ impl Address {
         }
         let port = self.0.port().map(|port| format!(":{port}")).unwrap_or_default();
         let path = respelled(self.0.path().trim_end_matches('/'), &['?', '#']);
-        let mut key = format!("{}{port}{path}", self.site());
+        let mut key = format!("{}{port}{path}", site::without_www(self.0.host_str().unwrap_or_default()));
         if let Some(query) = self.0.query().filter(|query| !query.is_empty()) {
             let mut pairs: Vec<_> =
                 query.split('&').map(|pair| respelled(&pair.replace('+', " "), &['&', '#'])).collect();

@@ -147,7 +147,7 @@ impl Place {
     }
 
     fn holds(&self, address: &Address) -> bool {
-        self.site.covers(address.site())
+        self.site.encloses(address.site())
             && Self::folded(address.url().path().trim_start_matches('/')).starts_with(&self.path)
     }
 }

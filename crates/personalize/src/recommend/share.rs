@@ -83,7 +83,9 @@ impl Share {
         }
         // Strict order rules out repeats, by which one member would count as many.
         let sound = |site: &SharedSite| {
-            site.pages.iter().all(|page| page.is_sound() && page.url.site() == site.host)
+            // Privet 0.1.0 names `www.gov.uk` without its `www.`.
+            let is_its_host = |host: &str| host == site.host || host.strip_prefix("www.") == Some(&site.host);
+            site.pages.iter().all(|page| page.is_sound() && is_its_host(page.url.site()))
                 && site.pages.iter().map(|page| page.url.key()).is_sorted_by(|a, b| a < b)
         };
         if !self.sites.iter().all(sound) || !self.sites.is_sorted_by(|a, b| a.host < b.host) {
