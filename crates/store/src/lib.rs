@@ -1,5 +1,6 @@
 //! Everything on disk. SQLite is the truth; the index and the vectors can be rebuilt from it.
 
+mod addresses;
 mod backup;
 pub mod calendar;
 pub mod circles;

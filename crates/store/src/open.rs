@@ -19,7 +19,7 @@ const SET_ASIDE: &str = "damaged-";
 /// Step n leads from format n to n + 1. A released step never changes: add another.
 const MIGRATIONS: &[&str] = &[TO_FORMAT_1, TO_FORMAT_2];
 
-const TO_FORMAT_1: &str = concat!(
+pub(crate) const TO_FORMAT_1: &str = concat!(
     include_str!("schema/profile.sql"),
     include_str!("schema/import.sql"),
     include_str!("schema/reading.sql"),
@@ -30,7 +30,11 @@ const TO_FORMAT_1: &str = concat!(
     include_str!("schema/devices.sql"),
 );
 
-const TO_FORMAT_2: &str = concat!(include_str!("schema/2/ledger.sql"),);
+const TO_FORMAT_2: &str = concat!(
+    // First, while the tables are those of format 1.
+    include_str!("schema/2/addresses.sql"),
+    include_str!("schema/2/ledger.sql"),
+);
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
 
@@ -111,6 +115,7 @@ pub(crate) fn connect(path: &Path) -> Result<Connection> {
         let time = Timestamp::from_millisecond(call.get(0)?).unwrap_or_default();
         Ok(Fading::weight(time, call.get(1)?))
     })?;
+    crate::addresses::add_functions(&db)?;
     Ok(db)
 }
 

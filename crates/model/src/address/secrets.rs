@@ -24,6 +24,62 @@ const SIGNING_IN: &str = "access auth authenticate authentication authorize call
 /// What may stand beside those in one part of a path: `verify-email`.
 const FILLERS: &str = "accept account email in link mail my new sign user";
 
+/// Parameters that say what a page does, where the path does not: `index.php?action=reset`.
+const ACTIONS: &str = "act action cmd do flow mode op page route step task type view";
+
+/// What the rest of an address says of its parameters, whatever their names.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Ordinary,
+    /// It has a word of signing in or of one-time links, perhaps by chance.
+    MaySignIn,
+    OneTime,
+}
+
+impl Purpose {
+    /// `link` is an address or the end of one, as far as its `query`.
+    fn of(link: &str, query: &str) -> Self {
+        let actions = query.split('&').filter_map(|pair| pair.split_once('='));
+        let actions: Vec<_> = actions.filter(|(name, _)| is_among(name, ACTIONS)).map(|(_, value)| value).collect();
+        let (host, path) =
+            link.split_once("://").map_or(("", link), |(_, rest)| rest.split_once('/').unwrap_or((rest, "")));
+        let subdomain = host.split_once('.').filter(|(_, rest)| rest.contains('.')).map(|(first, _)| first);
+        let mut from_the_end = path.rsplit('/').filter(|part| !part.is_empty());
+        let has_word = |part: &str| {
+            speaks_of(part, SIGNING_IN)
+                || parts(part).any(|word| is_among(word, ONE_TIME) || is_among(word, SIGNING_IN))
+        };
+        if is_one_time(path) || actions.iter().any(|action| is_one_time(action)) {
+            Self::OneTime
+        } else if from_the_end.next().into_iter().chain(actions).any(has_word)
+            || from_the_end.next().into_iter().chain(subdomain).any(|part| speaks_of(part, SIGNING_IN))
+        {
+            Self::MaySignIn
+        } else {
+            Self::Ordinary
+        }
+    }
+
+    /// Whether this gives a parameter away as the link's key.
+    fn reveals(self, name: &str, value: &str) -> bool {
+        let key = if value.is_empty() { name } else { value };
+        let is_long_code = || {
+            key.contains(|c: char| c.is_ascii_digit())
+                && key
+                    .split(['-', '_'])
+                    .any(|piece| piece.len() >= 16 && piece.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+        };
+        let names_a_page = || parts(name).last().is_some_and(|last| is_among(last, "id uuid"));
+        match self {
+            Self::Ordinary => false,
+            Self::MaySignIn => !names_a_page() && (is_random(key, 14) || is_long_code()),
+            Self::OneTime => {
+                is_random(key, 8) || is_long_code() || (key.len() >= 6 && is_number(key) && !names_a_page())
+            }
+        }
+    }
+}
+
 /// Of addresses within addresses. What lies deeper is not examined, and so not kept.
 const DEEPEST: usize = 4;
 
@@ -31,16 +87,17 @@ pub(super) fn for_keeping(mut url: Url) -> Url {
     if url.cannot_be_a_base() {
         return url;
     }
-    let is_one_time = url.query().is_some() && is_one_time(url.path());
-    drop_parameters(&mut url, |name, value| is_secret(name, value, is_one_time, DEEPEST));
-    let fragment =
-        url.fragment().map(|fragment| path_without_secrets(fragment.split(['?', '&']).next().unwrap_or_default()));
-    let route = fragment.filter(|fragment| is_route(fragment)).map(String::from);
-    url.set_fragment(route.as_deref());
     let path = path_without_secrets(url.path());
     if url.scheme() != "file" && path != url.path() {
         url.set_path(&String::from(path));
     }
+    if let Some(purpose) = url.query().map(|query| Purpose::of(&url[..url::Position::AfterPath], query)) {
+        drop_parameters(&mut url, |name, value| is_secret(name, value, purpose, DEEPEST));
+    }
+    let fragment =
+        url.fragment().map(|fragment| path_without_secrets(fragment.split(['?', '&']).next().unwrap_or_default()));
+    let route = fragment.filter(|fragment| is_route(fragment)).map(String::from);
+    url.set_fragment(route.as_deref());
     url
 }
 
@@ -59,18 +116,16 @@ fn holds_secret(link: &str, depth_left: usize) -> bool {
     }
     let has_password = link.contains('@') && Url::parse(link).is_ok_and(|url| url.password().is_some());
     let (path, rest) = link.split_once(['?', '#']).unwrap_or((link, ""));
-    let is_one_time = !rest.is_empty() && is_one_time(path);
+    let purpose = if rest.is_empty() { Purpose::Ordinary } else { Purpose::of(path, rest) };
     let mut pairs = rest.split(['&', ';', '#']).filter(|pair| pair.contains(['=', '/'])).map(decoded);
     has_password
         || path_without_secrets(path) != path
         || pairs.any(|(name, value)| {
-            depth_left == 0
-                || path_without_secrets(&name) != name
-                || is_secret(&name, &value, is_one_time, depth_left - 1)
+            depth_left == 0 || path_without_secrets(&name) != name || is_secret(&name, &value, purpose, depth_left - 1)
         })
 }
 
-fn is_secret(name: &str, value: &str, in_one_time_link: bool, depth_left: usize) -> bool {
+fn is_secret(name: &str, value: &str, purpose: Purpose, depth_left: usize) -> bool {
     let words: Vec<_> = parts(name).filter(|part| !is_number(part)).collect();
     let whole = words.concat().to_ascii_lowercase();
     let is_credential = CREDENTIALS.split_ascii_whitespace().any(|ending| whole.ends_with(ending))
@@ -83,7 +138,8 @@ fn is_secret(name: &str, value: &str, in_one_time_link: bool, depth_left: usize)
             || words.iter().chain([&stem]).any(|word| is_among(word, ONE_TIME) || is_among(word, SIGNING_IN))
     };
     is_credential
-        || (((in_one_time_link && value.len() >= 6) || is_random(value, 8)) && may_be_credential())
+        || purpose.reveals(name, value)
+        || (((purpose == Purpose::OneTime && value.len() >= 6) || is_random(value, 8)) && may_be_credential())
         || (whole.ends_with("key") && is_random(value, 16))
         || is_jwt(name)
         || is_jwt(value)
@@ -98,7 +154,7 @@ fn path_without_secrets(path: &str) -> &str {
     for part in path.split_inclusive(['/', ';']) {
         let (before, bare) = (&path[..end], part.trim_end_matches(['/', ';']));
         let is_secret = match bare.split_once('=').filter(|_| before.ends_with(';')) {
-            Some((name, value)) => is_secret(name, value, false, 0),
+            Some((name, value)) => is_secret(name, value, Purpose::Ordinary, 0),
             None if is_jwt(bare) => true,
             None if is_token(bare) => {
                 let unseen = &before[std::mem::replace(&mut looked_at, end)..];
@@ -133,7 +189,8 @@ fn speaks_of(part: &str, list: &str) -> bool {
     match words[..] {
         // Two words may be written as one: `resetpassword`.
         [word] if word.len() < 24 => says_it(&words) || (2..word.len()).any(|at| says_it(&[&word[..at], &word[at..]])),
-        _ => says_it(&words),
+        // And one as two: `sign_in`.
+        _ => says_it(&words) || is_among(&words.concat(), list),
     }
 }
 
@@ -162,6 +219,15 @@ mod tests {
             ("/d?rlkey=k3j9x0qa7m2p5w8z1c&oobCode=k3J9x0Qa", "/d"),
             ("/f?a=1;token=abc;def;b=2", "/f?a=1;b=2"),
             ("/verify?code=123456", "/verify"),
+            ("/verify?c=123456", "/verify"),
+            ("/reset-password?u=12&t=k3J9x0Qa7m2P5w8z", "/reset-password?u=12"),
+            ("/reset-password?k3J9x0Qa7m2P5w8z", "/reset-password"),
+            ("/auth/magic?m=k3J9x0Qa7m2P5w8z", "/auth/magic"),
+            ("/auth/continue?m=k3J9x0Qa7m2P5w8z", "/auth/continue"),
+            ("/users/sign_in?t=k3J9x0Qa7m2P5w8z&lang=en", "/users/sign_in?lang=en"),
+            ("/confirm-email-change.aspx?x=k3J9x0Qa7m2P5w8z", "/confirm-email-change.aspx"),
+            ("/index.php?action=reset&h=k3J9x0Qa7m", "/index.php?action=reset"),
+            ("/in?next=%2Flogin%3Ft%3Dk3J9x0Qa7m2P5w8z", "/in"),
             ("/in?next=%2Fcb%3Ftoken%3Dabc", "/in"),
             ("/in?next=https%3A%2F%2Fme%3Akitten%40b.example%2F", "/in"),
             ("/in?next=/reset/9f8e7d6c5b4a39281706", "/in"),
@@ -185,6 +251,10 @@ mod tests {
         for rest in [
             "/country?code=FR&state=New+York",
             "/view?sid=123456",
+            "/watch?v=k3J9x0Qa7m2P5w8z&q=reset",
+            "/session?id=9f8e7d6c5b4a39281706aa",
+            "/login?next=/docs/getting-started-with-version-2",
+            "/team/auth/issues/7?after=k3J9x0Qa7m2P5w8z",
             "/course?code=CS101A",
             "/p?productcode=X7K9P2M4Q1&product_code=X7K9P2M4Q1",
             "/talks?session=keynote&ticket=PROJ-1234&appid=570",
