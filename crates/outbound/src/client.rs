@@ -4,9 +4,10 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Method, Response, StatusCode};
+use reqwest::{Response, StatusCode};
 use url::Url;
 
+use crate::proxy::refused_credentials;
 use crate::{Ledger, OutboundError, Outgoing, Proxy};
 
 /// Without the patch number or the system, which would tell people apart.
@@ -14,12 +15,16 @@ const USER_AGENT: &str = concat!("Privet/", env!("CARGO_PKG_VERSION_MAJOR"), "."
 const MOST_REDIRECTS: usize = 5;
 
 /// Keeps no cookies, sends no referrer, and takes no proxy from the environment.
+///
+/// Through a proxy, no two requests share a connection or a Tor circuit, unless they use one [`Client::isolated`].
 #[derive(Clone)]
 pub struct Client(Arc<Transports>);
 
 struct Transports {
-    proxy: Option<reqwest::Proxy>,
-    plain: reqwest::Client,
+    proxy: Option<Proxy>,
+    /// Tells the proxy which requests may share a circuit.
+    circuit: Option<String>,
+    plain: OnceLock<reqwest::Client>,
     /// Made on first use, since reading the system's certificates would slow every start.
     secure: OnceLock<reqwest::Client>,
 }
@@ -41,10 +46,21 @@ pub(crate) enum Redirects {
 
 impl Client {
     pub fn new(proxy: Option<&Proxy>) -> Result<Self, OutboundError> {
-        let proxy = proxy.map(|proxy| reqwest::Proxy::all(proxy.url().as_str())).transpose();
-        let proxy = proxy.map_err(|_| OutboundError::Setting("`proxy` is not an address that can be used".into()))?;
-        let plain = transport(proxy.as_ref(), false)?;
-        Ok(Self(Arc::new(Transports { proxy, plain, secure: OnceLock::new() })))
+        let client = Self::on_circuit(proxy.cloned(), None);
+        client.transport(false)?;
+        Ok(client)
+    }
+
+    fn on_circuit(proxy: Option<Proxy>, circuit: Option<String>) -> Self {
+        Self(Arc::new(Transports { proxy, circuit, plain: OnceLock::new(), secure: OnceLock::new() }))
+    }
+
+    /// A client for requests that belong together, such as those of one search. Through a proxy it has connections and
+    /// SOCKS credentials of its own, so that a site cannot link them to any others.
+    pub fn isolated(&self) -> Self {
+        let Some(proxy) = &self.0.proxy else { return self.clone() };
+        let random = getrandom::u64().expect("the system has a source of randomness");
+        Self::on_circuit(Some(proxy.clone()), Some(format!("{random:016x}")))
     }
 
     pub fn is_proxied(&self) -> bool {
@@ -59,14 +75,15 @@ impl Client {
         mut request: Request,
         redirects: Redirects,
     ) -> Result<Response, OutboundError> {
+        let client = if self.0.circuit.is_some() { self.clone() } else { self.isolated() };
         for _ in 0..=MOST_REDIRECTS {
-            let method = if request.body.is_some() { Method::POST } else { Method::GET };
-            let mut builder = self.transport_for(&request.url)?.request(method, request.url.clone());
-            if let Some(body) = &request.body {
-                builder = builder.body(body.clone());
-            }
+            let prepared = client.prepare(&request)?;
             ledger.record(&entry(&request.url)).map_err(OutboundError::Ledger)?;
-            let sent = builder.headers(request.headers.clone()).send().await;
+            let mut sent = prepared.send().await;
+            // Some SOCKS servers, such as `ssh -D`, take no credentials. Nothing has reached the site yet.
+            if sent.as_ref().is_err_and(refused_credentials) {
+                sent = Self::on_circuit(self.0.proxy.clone(), None).prepare(&request)?.send().await;
+            }
             let response = sent.map_err(|error| OutboundError::of_sending(error, self.is_proxied()))?;
             let Some(next) = redirect_target(&request.url, &response) else { return Ok(response) };
             if redirects == Redirects::OnSite && !stays_on_site(&request.url, &next) {
@@ -81,13 +98,26 @@ impl Client {
         Err(OutboundError::TooManyRedirects)
     }
 
-    fn transport_for(&self, url: &Url) -> Result<&reqwest::Client, OutboundError> {
-        match (url.scheme(), self.0.secure.get()) {
-            ("http", _) => Ok(&self.0.plain),
-            ("https", Some(secure)) => Ok(secure),
-            ("https", None) => transport(self.0.proxy.as_ref(), true).map(|made| self.0.secure.get_or_init(|| made)),
-            _ => Err(not_a_web_address()),
+    fn prepare(&self, request: &Request) -> Result<reqwest::RequestBuilder, OutboundError> {
+        let transport = match request.url.scheme() {
+            "http" => self.transport(false)?,
+            "https" => self.transport(true)?,
+            _ => return Err(not_a_web_address()),
+        };
+        let builder = match &request.body {
+            Some(body) => transport.post(request.url.clone()).body(body.clone()),
+            None => transport.get(request.url.clone()),
+        };
+        Ok(builder.headers(request.headers.clone()))
+    }
+
+    fn transport(&self, secure: bool) -> Result<&reqwest::Client, OutboundError> {
+        let kept = if secure { &self.0.secure } else { &self.0.plain };
+        if let Some(made) = kept.get() {
+            return Ok(made);
         }
+        let proxy = self.0.proxy.as_ref().map(|proxy| proxy.for_circuit(self.0.circuit.as_deref(), secure));
+        transport(proxy.transpose()?.as_ref(), secure).map(|made| kept.get_or_init(|| made))
     }
 }
 

@@ -1,5 +1,7 @@
+use std::error::Error;
 use std::fmt;
 
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use url::Url;
 
 use crate::OutboundError;
@@ -33,6 +35,35 @@ impl Proxy {
     pub fn url(&self) -> &Url {
         &self.0
     }
+
+    /// Tor keeps streams apart that differ in their SOCKS credentials, or in a header of their CONNECT. Credentials
+    /// that the user has set stay, since the proxy may ask for those.
+    pub(crate) fn for_circuit(&self, circuit: Option<&str>, is_tunnel: bool) -> Result<reqwest::Proxy, OutboundError> {
+        let proxy = reqwest::Proxy::all(self.0.as_str())
+            .map_err(|_| OutboundError::Setting("`proxy` is not an address that can be used".into()))?;
+        Ok(match (circuit, self.0.scheme()) {
+            (Some(circuit), "socks5h") if self.0.username().is_empty() => proxy.basic_auth(circuit, circuit),
+            // Outside a tunnel, the header would be passed on to the site.
+            (Some(circuit), "http") if is_tunnel => {
+                let mut headers = HeaderMap::new();
+                headers.extend(HeaderValue::from_str(circuit).map(|name| (ISOLATION, name)));
+                proxy.headers(headers)
+            }
+            _ => proxy,
+        })
+    }
+}
+
+const ISOLATION: HeaderName = HeaderName::from_static("x-tor-stream-isolation");
+
+/// Whether a SOCKS server turned down the offer of credentials, or hung up on it. The error's type is not public.
+pub(crate) fn refused_credentials(error: &reqwest::Error) -> bool {
+    let mut causes = std::iter::successors(Some(error as &dyn Error), |&cause| cause.source());
+    causes.any(|cause| {
+        let message = cause.to_string();
+        message.starts_with("SOCKS error")
+            && ["authentication", "credentials", "io error"].iter().any(|sign| message.contains(sign))
+    })
 }
 
 impl fmt::Debug for Proxy {
