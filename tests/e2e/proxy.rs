@@ -188,6 +188,26 @@ fn everything_goes_through_the_upstream_proxy_and_never_around_it() {
 }
 
 #[test]
+fn tunnels_cannot_use_up_the_files_that_the_port_needs() {
+    let user = User::new("engines = []");
+    let usual = user.command(&["serve", "--port", "0"]);
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "ulimit -n 400; exec \"$@\"", "sh"]).arg(usual.get_program()).args(usual.get_args());
+    limited.stderr(std::process::Stdio::piped());
+    let app = user.start(limited);
+    let site = serve(Router::new());
+    let connect = || ask(&app, &app.token, &format!("CONNECT {} HTTP/1.1", &site["http://".len()..]));
+    let (open, refused): (Vec<_>, Vec<_>) = (0..200)
+        .map(|_| connect())
+        .map(|(head, wire)| (head.contains(" 200 ").then_some(wire), head))
+        .partition(|(wire, _)| wire.is_some());
+    assert!(open.len() > 20 && !refused.is_empty() && refused.iter().all(|(_, head)| head.contains(" 503 ")));
+    assert!(app.get("/").send().unwrap().status().is_success());
+    drop(open);
+    assert!((0..100_000).any(|_| connect().0.contains(" 200 ")));
+}
+
+#[test]
 fn only_whole_pages_of_listed_sites_change_and_only_by_the_script() {
     let user = User::new(LISTED);
     let app = user.serve();

@@ -5,6 +5,8 @@ mod dial;
 mod inject;
 mod own_host;
 mod pac;
+mod pipe;
+mod places;
 mod policy;
 mod refusal;
 mod relay;
@@ -26,19 +28,21 @@ use privet_core::reading::PROXY_HOST;
 use privet_core::settings::Settings;
 
 pub(crate) use pac::routes;
+use places::Places;
 use refusal::Refusal;
 use relay::Relay;
 
 pub(crate) struct Proxy {
     privet: Arc<Privet>,
     port: u16,
+    places: Places,
     /// With the settings that it was made for.
     relay: Mutex<Option<(Arc<Settings>, Arc<Relay>)>>,
 }
 
 impl Proxy {
     pub fn new(privet: Arc<Privet>, port: u16) -> Arc<Self> {
-        Arc::new(Self { privet, port, relay: Mutex::default() })
+        Arc::new(Self { privet, port, places: Places::new(), relay: Mutex::default() })
     }
 
     /// Takes CONNECT, and requests for an absolute address.
@@ -83,7 +87,7 @@ impl Proxy {
             return self.answer_as_own_host(request, &relay.dialer).await;
         }
         if !relay.dialer.lists(host) || !rewrite::asks_for_page(&request) {
-            return relay.send(request).await;
+            return relay.send(request, self.places.take()?).await;
         }
         let address = request.uri().to_string();
         if let Some(query) = searches::web_query(&address).filter(|_| !self.privet.is_exit_of_search(&address)) {
@@ -92,6 +96,6 @@ impl Proxy {
             return Ok((StatusCode::SEE_OTHER, [(header::LOCATION, results)]).into_response());
         }
         rewrite::prepare(request.headers_mut());
-        Ok(rewrite::rewrite(relay.send(request).await?, &format!("{scheme}://{PROXY_HOST}")))
+        Ok(rewrite::rewrite(relay.send(request, self.places.take()?).await?, &format!("{scheme}://{PROXY_HOST}")))
     }
 }

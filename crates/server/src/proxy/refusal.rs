@@ -21,6 +21,8 @@ pub(super) enum Refusal {
     NotOwnPage,
     #[error("the request is too large")]
     TooLarge,
+    #[error("too many connections are open through the proxy; close some tabs and try again")]
+    Full,
     #[error("config.toml cannot be read; Privet's window says why")]
     Settings,
     #[error("the site's name was not found")]
@@ -63,6 +65,7 @@ impl IntoResponse for Refusal {
                 return (StatusCode::PROXY_AUTHENTICATION_REQUIRED, challenge, text).into_response();
             }
             Self::Malformed => StatusCode::BAD_REQUEST,
+            Self::Full => StatusCode::SERVICE_UNAVAILABLE,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::OwnPort | Self::LocalAddress | Self::NotListed | Self::NotOwnPage => StatusCode::FORBIDDEN,
             _ => StatusCode::BAD_GATEWAY,

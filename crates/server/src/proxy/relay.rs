@@ -8,6 +8,7 @@ use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use axum::http::uri::Scheme;
 use axum::http::{Request, StatusCode, Uri, Version};
 use axum::response::Response;
+use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use hyper_rustls::HttpsConnector;
 use hyper_util::client::legacy::Client;
@@ -17,13 +18,11 @@ use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use privet_model::Site;
 use rustls::ClientConfig;
 use rustls_platform_verifier::BuilderVerifierExt;
-use tokio::io::{AsyncRead, AsyncWrite};
 
 use super::dial::Dialer;
+use super::pipe::join;
+use super::places::Place;
 use super::refusal::Refusal;
-
-/// For each direction of a tunnel. Memory that is never filled is never resident.
-const TUNNEL_BUFFER: usize = 256 << 10;
 
 static HOP_BY_HOP: [HeaderName; 8] = [
     header::CONNECTION,
@@ -73,8 +72,8 @@ impl Relay {
         made.as_ref().ok_or(Refusal::NoTrustedRoots)
     }
 
-    /// The request's address is absolute.
-    pub(super) async fn send(&self, mut request: Request<Incoming>) -> Result<Response, Refusal> {
+    /// The request's address is absolute. The `place` is held until the answer, or the WebSocket, has ended.
+    pub(super) async fn send(&self, mut request: Request<Incoming>, place: Place) -> Result<Response, Refusal> {
         let browser = request.headers().contains_key(header::UPGRADE).then(|| hyper::upgrade::on(&mut request));
         *request.version_mut() = Version::HTTP_11;
         let credentials = self.dialer.http_proxy_for(request.uri()).and_then(|upstream| upstream.basic_auth());
@@ -92,17 +91,25 @@ impl Relay {
             return Err(if self.dialer.upstream.is_some() { Refusal::Upstream } else { Refusal::Unreachable });
         }
         let switching = response.status() == StatusCode::SWITCHING_PROTOCOLS;
+        let mut place = Some(place);
         if let Some(browser) = browser.filter(|_| switching) {
+            let place = place.take();
             let site = hyper::upgrade::on(&mut response);
             tokio::spawn(async move {
                 if let Ok((browser, site)) = tokio::try_join!(browser, site) {
                     join(TokioIo::new(browser), TokioIo::new(site)).await;
                 }
+                drop(place);
             });
         }
         *response.version_mut() = Version::HTTP_11;
         strip_hop_by_hop(response.headers_mut(), switching);
-        Ok(response.map(Body::new))
+        Ok(response.map(|body| {
+            Body::new(body.map_err(move |error| {
+                let _ = &place;
+                error
+            }))
+        }))
     }
 }
 
@@ -144,12 +151,4 @@ pub(super) fn listed_in(headers: &HeaderMap, name: HeaderName) -> impl Iterator<
         .filter_map(|value| value.to_str().ok())
         .flat_map(|value| value.split(','))
         .map(str::trim)
-}
-
-/// Copies both ways until both ends have closed. A broken connection is for those ends to notice.
-pub(super) async fn join(
-    mut browser: impl AsyncRead + AsyncWrite + Unpin,
-    mut site: impl AsyncRead + AsyncWrite + Unpin,
-) {
-    let _ = tokio::io::copy_bidirectional_with_sizes(&mut browser, &mut site, TUNNEL_BUFFER, TUNNEL_BUFFER).await;
 }

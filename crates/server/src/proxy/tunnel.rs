@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use axum::http::{HeaderValue, Request, Uri, header};
 use axum::response::{IntoResponse, Response};
+use futures_util::FutureExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -18,8 +19,9 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio_rustls::TlsAcceptor;
 
 use super::Proxy;
+use super::pipe::join;
 use super::refusal::Refusal;
-use super::relay::{cryptography, join};
+use super::relay::cryptography;
 
 const TLS_HANDSHAKE: u8 = 0x16;
 /// In TLS the client speaks first. One that is silent for this long waits for a server that does.
@@ -32,12 +34,12 @@ impl Proxy {
         let target: Uri = format!("https://{authority}/").parse().or(Err(Refusal::Malformed))?;
         let host = target.host().unwrap_or_default();
         let browser = hyper::upgrade::on(request);
-        let relay = self.relay()?;
+        let (relay, place) = (self.relay()?, self.places.take()?);
 
         let ours = host == PROXY_HOST || relay.dialer.lists(host);
         if let Some(signer) = ours.then(|| self.privet.installed_authority()).flatten().filter(|it| it.covers(host)) {
             let acceptor = acceptor(&signer, host).ok_or(Refusal::Authority)?;
-            tokio::spawn(self.clone().intercept(browser, acceptor, target));
+            tokio::spawn(self.clone().intercept(browser, acceptor, target).inspect(|_| drop(place)));
             return Ok(Response::default());
         }
         if host == PROXY_HOST {
@@ -48,6 +50,7 @@ impl Proxy {
             if let Ok(browser) = browser.await {
                 join(TokioIo::new(browser), TokioIo::new(site)).await;
             }
+            drop(place);
         });
         Ok(Response::default())
     }
