@@ -125,9 +125,7 @@ test("a private query waits for a word when the route says so, and a no-trace se
   await page.getByLabel("Leave no trace").check();
   assert.ok((await search(page, "python")).length);
   assert.equal(page.url(), `${privet.origin}/search`);
-  await page.reload();
-  await results(page);
-  assert.ok(await page.getByLabel("Leave no trace").isChecked());
+  await page.getByLabel("Leave no trace").uncheck();
   assert.doesNotMatch((await privet.call("export", { after: null, searches: true })).lines, /q=python|"title":"python"/);
 });
 

@@ -1,7 +1,6 @@
 // Help with what a passage says, as against how it looks.
-import { useState } from "preact/hooks";
 import type { LegibilitySettings } from "../../api/generated";
-import { Card, changeSettings, choose, Field, Form, Radios, useCall } from "../kit";
+import { Card, changeSettings, choose, Field, Form, Radios, useCall, useDraft } from "../kit";
 
 const TRANSLATORS = [
   ["", "Off"],
@@ -43,14 +42,14 @@ export function Glossary() {
 
 export function Translation({ settings }: { settings: LegibilitySettings }) {
   const saved = ["", "browser"].includes(settings.translator) ? settings.translator : "server";
-  const [kind, setKind] = useState(saved);
+  const [kind, setKind] = useDraft(saved);
   const save = async (text: (name: string) => string) => {
     const server = kind === "server" && { translator: text("server").trim(), translator_key: text("key").trim() };
     await changeSettings({ legibility: { translator: kind, translator_key: "", language: text("language").trim() || settings.language, ...server } });
   };
   return (
     <Card title="Translation" lead="One passage at a time, when you ask in the menu.">
-      <Form onSubmit={save}>
+      <Form key={[settings.translator, settings.translator_key, settings.language].join()} onSubmit={save}>
         <Radios<string> label="Translator" value={kind} options={TRANSLATORS} onChange={setKind} />
         {kind === "server" && (
           <div class="columns">

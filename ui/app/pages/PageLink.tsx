@@ -1,11 +1,13 @@
 import type { ComponentChildren } from "preact";
 import type { PageView } from "../../api/generated";
 import { Icon, isWebAddress, navigate, OutsideLink } from "../kit";
+import { leavesNoTrace, openWithoutTrace, useNoTrace } from "../search/noTrace";
 import { startSearch } from "../search/request";
 
 const readerPath = (url: string) => `/read?${new URLSearchParams({ url })}`;
 
-export function openPage(url: string) {
+export async function openPage(url: string) {
+  if (leavesNoTrace()) await openWithoutTrace(url);
   if (isWebAddress(url)) location.assign(url);
   else navigate(readerPath(url));
 }
@@ -35,12 +37,13 @@ export function PageLink({
   onOpen?: () => unknown;
   children: ComponentChildren;
 }) {
+  const opened = useNoTrace() ? () => openWithoutTrace(url) : onOpen;
   return isWebAddress(url) ? (
-    <OutsideLink url={url} onOpen={onOpen}>
+    <OutsideLink url={url} onOpen={opened}>
       {children}
     </OutsideLink>
   ) : (
-    <a href={readerPath(url)} onClick={onOpen}>
+    <a href={readerPath(url)} onClick={opened}>
       {children}
     </a>
   );

@@ -22,7 +22,7 @@ export function FilterBar({ request, filters }: { request: SearchRequest; filter
   }, [settled]);
   return (
     <div class="row" ref={bar}>
-      <FilterSelects filters={chosen ?? filters} onChange={setChosen} />
+      <FilterSelects filters={chosen ?? filters} onChange={(change) => setChosen({ ...(chosen ?? filters), ...change })} />
     </div>
   );
 }

@@ -38,7 +38,13 @@ const OPTIONS = {
   ],
 } as const;
 
-export function FilterSelects({ filters, onChange }: { filters: Filters; onChange: (filters: Filters) => unknown }) {
+interface Props {
+  filters: Filters;
+  /** Gets only the filter that was changed. */
+  onChange: (change: Partial<Filters>) => unknown;
+}
+
+export function FilterSelects({ filters, onChange }: Props) {
   return (
     <>
       {(["language", "region", "time", "safe"] as const).map((name) => {
@@ -51,7 +57,7 @@ export function FilterSelects({ filters, onChange }: { filters: Filters; onChang
             label={label}
             value={value}
             options={[...known, ...other]}
-            onChange={(chosen) => onChange({ ...filters, [name]: chosen })}
+            onChange={(chosen) => onChange({ [name]: chosen })}
           />
         );
       })}

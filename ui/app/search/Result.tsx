@@ -5,6 +5,7 @@ import type { MenuItem } from "../kit/overlays";
 import { openLegibility } from "../legibility";
 import { PageLink, shortAddress } from "../pages/PageLink";
 import { RANKS } from "../settings/ranks";
+import { useNoTrace } from "./noTrace";
 
 interface Props {
   result: ResultView;
@@ -17,13 +18,14 @@ interface Props {
 export function Result({ result, view, explains, onReorder }: Props) {
   const { url, site, title, content, why, rejected } = result;
   const isOwner = useStatus().profile !== null;
+  const noTrace = useNoTrace();
   // The page opens even if Privet has closed meanwhile.
   const teach = () => isOwner && call("open_result", { id: view.id, url }).catch(() => undefined);
   const reject = (rejected: boolean) => call("reject_result", { id: view.id, url, rejected });
   const rank = (rank: SiteRank | null) =>
     choose([{ kind: "site_rank", site, rank }], rank ? `${RANKS[rank].done} ${site}.` : `${site} has no rule now.`);
   const actions: MenuItem[] = [];
-  if (!view.no_trace) {
+  if (!view.no_trace && !noTrace) {
     const done = rejected ? "Taken back." : "Noted. This result and its like move down for this query.";
     actions.push([
       rejected ? "This is what I meant after all" : "Not what I meant",

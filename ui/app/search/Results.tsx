@@ -21,8 +21,8 @@ import {
 import { Legible } from "../legibility";
 import { PageTitle } from "../pages/PageLink";
 import { FilterBar } from "./FilterBar";
-import { Consent, Failures, Held } from "./notices";
-import { remember, remembered, startSearch } from "./request";
+import { Concealed, Consent, Failures, Held } from "./notices";
+import { isDiscreet, remember, remembered, startSearch } from "./request";
 import { Result } from "./Result";
 import { SearchBox } from "./SearchBox";
 import { Strip } from "./Strip";
@@ -35,14 +35,15 @@ export function Results() {
 }
 
 function Search({ place }: { place: URL }) {
-  const { request, view, error, needsConsent, more } = useSearch(place);
+  const { request, view, reveal, error, needsConsent, more } = useSearch(place);
   // The title goes into the browser's history along with the address.
-  useTitle(new URLSearchParams(location.search).get("q") ?? "Search");
+  useTitle(view?.done && !isDiscreet(view) ? view.query : "Search");
   return (
     <div class="results-page">
       <h1 class="unseen">Search results</h1>
       <SearchBox current={request} takesFocus={!request && !remembered()} />
       {needsConsent && request && <Consent request={request} />}
+      {reveal && <Concealed reveal={reveal} />}
       {error && !view?.done && <Problem error={error} request={request} />}
       {view?.redirect && inWindow && (
         <Notice>

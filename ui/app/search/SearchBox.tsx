@@ -2,10 +2,11 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SearchRequest, Suggestion } from "../../api/generated";
 import { Icon, Switch, useCall, useDraft, useLocation, useShowPrivate, useStatus } from "../kit";
 import { openPage } from "../pages/PageLink";
+import { setNoTrace, useNoTrace } from "./noTrace";
 import { startSearch } from "./request";
 
 interface Props {
-  /** The search on the screen. A new one takes over its filters and its "no trace". */
+  /** The search on the screen. A new one takes over its filters. */
   current?: SearchRequest;
   takesFocus?: boolean;
 }
@@ -13,7 +14,7 @@ interface Props {
 export function SearchBox({ current, takesFocus }: Props) {
   const isOwner = useStatus().profile !== null;
   const [typed, setTyped] = useDraft(current?.query ?? "");
-  const [noTrace, setNoTrace] = useDraft(current?.no_trace ?? false);
+  const noTrace = useNoTrace();
   const [isOpen, setOpen] = useState(false);
   const [active, setActive] = useState(-1);
   const input = useRef<HTMLInputElement>(null);
@@ -24,8 +25,8 @@ export function SearchBox({ current, takesFocus }: Props) {
   const suggestions = useCall("suggest", isOwner && isOpen && typed.trim() ? { typed, show_private } : null).data ?? [];
   const go = ({ text, url }: Suggestion) => {
     setOpen(false);
-    if (url) openPage(url);
-    else if (text.trim()) startSearch({ query: text, filters: current?.filters, no_trace: noTrace });
+    if (url) void openPage(url);
+    else if (text.trim()) startSearch({ query: text, filters: current?.filters });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

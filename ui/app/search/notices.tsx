@@ -24,6 +24,20 @@ export function Consent({ request }: { request: SearchRequest }) {
   );
 }
 
+export function Concealed({ reveal }: { reveal: () => void }) {
+  const isOwner = useStatus().profile !== null;
+  return (
+    <Notice kind="private">
+      <p>
+        {isOwner
+          ? "This search is hidden, because it may be private or was to leave no trace."
+          : "This search is hidden, because a browser that is not paired cannot tell whether it is private."}
+      </p>
+      <button onClick={reveal}>Show this search</button>
+    </Notice>
+  );
+}
+
 const REMEDIES = {
   no_proxy: ["/settings/privacy", "Set a proxy"],
   local_only: ["/settings/privacy", "Change the route for private queries"],

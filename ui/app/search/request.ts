@@ -1,6 +1,7 @@
 // A search and the browser's history. An entry keeps the search's id, so Back shows the same page and sends nothing.
 import type { Filters, SearchRequest, SearchView } from "../../api/generated";
 import { navigate } from "../kit";
+import { leavesNoTrace } from "./noTrace";
 
 export interface Remembered {
   id: string;
@@ -20,7 +21,7 @@ let handedOver: SearchRequest | undefined;
 
 /** The query stays out of the address, and so out of the browser's history, until it is known not to be private. */
 export function startSearch(request: SearchRequest, { replace = false } = {}) {
-  handedOver = request;
+  handedOver = { ...request, no_trace: request.no_trace || leavesNoTrace() };
   navigate("/search", { replace });
 }
 
@@ -37,13 +38,19 @@ export function requestIn({ searchParams }: URL): SearchRequest | undefined {
   if (!query) return undefined;
   const given = FILTERS.filter((name) => searchParams.has(name)).map((name) => [name, searchParams.get(name)]);
   const filters = given.length ? (Object.fromEntries(given) as Filters) : undefined;
-  return { query, filters, no_trace: searchParams.get("no_trace") === "1" };
+  return { query, filters, no_trace: searchParams.get("no_trace") === "1" || leavesNoTrace() };
 }
 
 export const enterInHistory = (id: string) => history.replaceState({ id } satisfies Remembered, "");
 
-export function nameInHistory({ id, query, filters }: SearchView, isDiscreet: boolean) {
+/** An unpaired browser's query cannot be judged, so it counts as private too. */
+export const isDiscreet = (view: SearchView) => view.is_private || view.no_trace;
+
+/** Its results may yet show a query to be private, so the address names it only once they are in. */
+export function nameInHistory(view: SearchView) {
+  const { id, query, filters, done } = view;
+  if (!done && !isDiscreet(view)) return;
   const given = FILTERS.flatMap((name) => (filters[name] ? [[name, filters[name]]] : []));
-  const address = isDiscreet ? "/search" : `/search?${new URLSearchParams([["q", query], ...given])}`;
+  const address = isDiscreet(view) ? "/search" : `/search?${new URLSearchParams([["q", query], ...given])}`;
   if (remembered()?.id === id) history.replaceState(remembered(), "", address);
 }

@@ -2,7 +2,9 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { SearchRequest, SearchView } from "../../api/generated";
 import { call, inWindow, messageOf, useShowPrivate, useStatus } from "../kit";
 import { revision } from "../kit/state";
-import { enterInHistory, nameInHistory, remembered, requestIn, takeRequest } from "./request";
+import { setNoTrace } from "./noTrace";
+import { enterInHistory, isDiscreet, nameInHistory, remembered, requestIn, takeRequest } from "./request";
+import { useConcealment } from "./useConcealment";
 
 /** Engines that answer within this time are shown together, so that a usual search is drawn once. */
 const GRACE_MS = 700;
@@ -17,12 +19,6 @@ function arrive(place: URL) {
   return { request, id, needsConsent: startedBySite && !handed && !id && request !== undefined };
 }
 
-/** Its results may yet show a query to be private. */
-function nameOnceKnown(view: SearchView) {
-  const isDiscreet = view.is_private || view.no_trace;
-  if (isDiscreet || view.done) nameInHistory(view, isDiscreet);
-}
-
 /** Runs or resumes the search of one history entry, and follows it until every engine has answered. */
 export function useSearch(place: URL) {
   const [{ request, id: earlierId, needsConsent }] = useState(() => arrive(place));
@@ -33,15 +29,16 @@ export function useSearch(place: URL) {
   const pagesSent = useRef(0);
   const showPrivate = useShowPrivate();
   const isGuest = useStatus().access === "guest";
+  const { mayShow, reveal } = useConcealment(!earlierId);
 
   useEffect(() => {
     if (!request || earlierId || needsConsent) return;
+    if (place.searchParams.has("no_trace") && request.no_trace) setNoTrace(true);
     const stop = new AbortController();
     const begin = (view: SearchView) => {
       if (view.redirect && !inWindow) return location.replace(view.redirect);
       enterInHistory(view.id);
-      if (isGuest) nameInHistory(view, request.no_trace === true);
-      else nameOnceKnown(view);
+      nameInHistory(view);
       setShown({ view, withPrivate: false });
       setId(view.id);
       if (view.redirect) location.assign(view.redirect);
@@ -56,7 +53,7 @@ export function useSearch(place: URL) {
     const name = pagesSent.current < pagesAsked ? "search_more" : "search_update";
     pagesSent.current = pagesAsked;
     const show = (view: SearchView) => {
-      if (!isGuest) nameOnceKnown(view);
+      nameInHistory(view);
       setShown({ view, withPrivate: showPrivate });
       setError(undefined);
     };
@@ -67,14 +64,22 @@ export function useSearch(place: URL) {
   }, [id, showPrivate, pagesAsked, revision.use()]);
 
   const view = shown && (error || (shown.withPrivate && !showPrivate) ? withoutReasons(shown.view) : shown.view);
-  const typed: SearchRequest | undefined = view
-    ? {
-        query: view.query,
-        filters: view.filters,
-        no_trace: request?.no_trace ?? (view.no_trace && !isGuest && !view.hold),
-      }
-    : request;
-  return { request: typed, view, error, needsConsent, more: () => setPagesAsked(pagesAsked + 1) };
+  const isConcealed = view !== undefined && isDiscreet(view) && !mayShow;
+  // A query in the address may have turned private since, so it waits for the view or for the word that there is none.
+  const unanswered = earlierId && !error ? undefined : request;
+  const typed: SearchRequest | undefined = view && {
+    query: view.query,
+    filters: view.filters,
+    no_trace: earlierId ? view.no_trace && !isGuest && !view.hold : request?.no_trace,
+  };
+  return {
+    request: isConcealed ? undefined : (typed ?? unanswered),
+    view: isConcealed ? undefined : view,
+    reveal: isConcealed ? reveal : undefined,
+    error,
+    needsConsent,
+    more: () => setPagesAsked(pagesAsked + 1),
+  };
 }
 
 async function follow(

@@ -1,11 +1,11 @@
-import { useLayoutEffect, useState } from "preact/hooks";
-import { changeSettings, createStore, Form } from "../kit";
+import { useLayoutEffect } from "preact/hooks";
+import { changeSettings, createStore, Form, useDraft } from "../kit";
 
 /** A proxy that is typed but not saved protects nothing, so whatever would send waits for it. */
 export const isProxyUnsaved = createStore(false);
 
 export function ProxyForm({ proxy }: { proxy: string | null }) {
-  const [typed, setTyped] = useState(proxy ?? "");
+  const [typed, setTyped] = useDraft(proxy ?? "");
   const wanted = typed.trim() || null;
   const isUnsaved = wanted !== (proxy || null);
   useLayoutEffect(() => {
