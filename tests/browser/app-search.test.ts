@@ -28,7 +28,7 @@ const numbered = (from: number, count: number): Entry[] =>
   Array.from({ length: count }, (_, index) => ({
     url: `http://n${from + index}.example/`,
     title: `Teapot ${from + index}`,
-    content: "A teapot.",
+    content: "Glazed stoneware for brewing green tea.",
   }));
 
 async function pick(result: number, item: RegExp) {
