@@ -12,7 +12,7 @@ use privet_server::Port;
 use tokio::runtime::Runtime;
 
 use crate::cli::progress::with_download_bar;
-use crate::link::{Holding, settled_claim};
+use crate::link::{Holding, open, settled_claim};
 
 /// How long calls under way may take to end.
 const GRACE: Duration = Duration::from_secs(5);
@@ -75,11 +75,11 @@ pub fn run(runtime: &Runtime, folder: &Path, port: Option<u16>, mode: Mode, wind
         Err(_) if let Some(window) = window => return (window.raise_other)(folder),
         Err((port, _)) => bail!("Privet is already running on this data folder, at http://127.0.0.1:{port}/"),
     };
-    let privet = Privet::open(held)?;
+    let privet = open(held)?;
     let port = runtime.block_on(Port::bind(port.unwrap_or(privet.settings().port)))?;
     let holding = runtime.block_on(async {
         let holding = Holding::start(privet.clone(), port, true)?;
-        privet.start_background();
+        privet.person.upkeep.start();
         anyhow::Ok(holding)
     })?;
     eprintln!("Privet is at http://127.0.0.1:{}/", privet.port());
@@ -87,7 +87,7 @@ pub fn run(runtime: &Runtime, folder: &Path, port: Option<u16>, mode: Mode, wind
 
     if let Some(window) = window {
         // On first run the window asks before downloading, so that a proxy can be set first.
-        if privet.is_set_up()? {
+        if privet_core::status::is_set_up(&privet.person.profile)? {
             runtime.spawn(fetch_encoder(privet.clone()));
         }
         (window.show)(runtime, &privet, mode, Box::pin(stop))?;
@@ -96,7 +96,7 @@ pub fn run(runtime: &Runtime, folder: &Path, port: Option<u16>, mode: Mode, wind
     runtime.block_on(async {
         if mode != Mode::Serve {
             let json = Context::owner(privet.clone()).call("pairing_code", &serde_json::to_vec(&Nothing {})?).await?;
-            let pairing: privet_core::PairingCode = serde_json::from_slice(&json)?;
+            let pairing: privet_core::access::PairingCode = serde_json::from_slice(&json)?;
             eprintln!("There is no window here. Open this in a browser to pair it: {}", pairing.link);
         }
         tokio::spawn(fetch_encoder(privet.clone()));
@@ -106,13 +106,15 @@ pub fn run(runtime: &Runtime, folder: &Path, port: Option<u16>, mode: Mode, wind
 }
 
 async fn fetch_encoder(privet: Arc<Privet>) {
-    if let Err(error) = with_download_bar(privet.fetch_encoder(), || async { Some(privet.encoder_state()) }).await {
+    if let Err(error) =
+        with_download_bar(privet.person.encoder.fetch(), || async { Some(privet.person.encoder.state()) }).await
+    {
         eprintln!("privet: {error}. Until then, searches are not personalized.");
     }
 }
 
 async fn close(holding: Holding) -> Result<()> {
-    holding.privet.begin_closing();
+    holding.privet.person.upkeep.begin_closing();
     // What is cut short here is finished at the next start.
     tokio::time::timeout(GRACE, tokio::spawn(holding.stop())).await.map_or(Ok(()), |stopped| stopped?)
 }

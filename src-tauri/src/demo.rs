@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 use privet_core::api::Nothing;
-use privet_core::settings::Settings;
+use privet_profile::settings::Settings;
 use serde_json::{Value, json};
 
 use crate::cli::progress::fetch_encoder;
@@ -33,7 +33,7 @@ pub async fn prepare(scratch: &Path, own_folder: &Path) -> Result<PathBuf> {
     }
     let proxy = Settings::read(own_folder)?.proxy.map(|proxy| format!("proxy = {}\n", json!(proxy)));
     let engine = format!("[[engines]]\nkind = \"local\"\nname = \"demo library\"\npath = {}\n", json!(library));
-    std::fs::write(folder.join(privet_core::settings::FILE), proxy.unwrap_or_default() + &engine)?;
+    std::fs::write(folder.join(privet_profile::settings::FILE), proxy.unwrap_or_default() + &engine)?;
 
     // Sittings of four pages, a few minutes apart, twice a day.
     let visit = |(number, (title, text))| {

@@ -6,10 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use privet_core::Privet;
 use privet_core::api::Context;
-use privet_core::folder::{Claim, HeldFolder, claim};
-use privet_core::{Privet, blocking};
+use privet_model::Clock;
 use privet_outbound::{Loopback, OutboundError};
+use privet_profile::blocking;
+use privet_profile::folder::{Claim, HeldFolder, Holder, claim};
 use privet_server::{Port, Serving};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,6 +21,12 @@ use crate::cli::warn;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
+pub fn open(folder: HeldFolder) -> Result<Arc<Privet>> {
+    let clock = Clock::system();
+    privet_core::log::start(folder.path(), clock.clone());
+    Ok(Privet::open(folder, clock)?)
+}
+
 /// Privet open, with its port served.
 pub struct Holding {
     pub privet: Arc<Privet>,
@@ -27,14 +35,14 @@ pub struct Holding {
 
 impl Holding {
     pub fn start(privet: Arc<Privet>, port: Port, resident: bool) -> Result<Self> {
-        privet.announce(port.number(), resident)?;
+        privet.person.profile.folder.announce(Holder { port: port.number(), resident })?;
         Ok(Self { serving: port.serve(privet.clone()), privet })
     }
 
     /// Answers the calls under way, and finishes the work that they left.
     pub async fn stop(self) -> Result<()> {
         self.serving.stop().await;
-        Ok(blocking(|| self.privet.settle())?)
+        Ok(blocking(|| self.privet.person.upkeep.settle())?)
     }
 }
 
@@ -87,7 +95,7 @@ impl Link {
         let way = match settled_claim(&self.folder, |_| true).await? {
             Ok(held) => {
                 // Even a short command takes calls, or `privet export | privet classify` would wait for itself.
-                let holding = Holding::start(Privet::open(held)?, Port::bind(0).await?, false)?;
+                let holding = Holding::start(open(held)?, Port::bind(0).await?, false)?;
                 Way::Here(self.holding.lock().await.insert(holding).privet.clone())
             }
             Err((port, token)) => Way::There(Arc::new(Loopback::new(port, &token))),

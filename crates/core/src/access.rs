@@ -1,35 +1,32 @@
 //! Who is calling: the owner's token, paired browsers, and the one-time codes that pair them.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use base64::Engine;
 use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock};
 use privet_model::text::{clip, tidy};
-use privet_store::{Credential, Store};
+use privet_profile::{Error, Profile, Result, random};
+use privet_search::Asker;
+use privet_store::Credential;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
-
-use crate::api::{Access, Call, Context, Nothing};
-use crate::areas::Area;
-use crate::folder::HeldFolder;
-use crate::{Error, Privet, Result};
-
-pub(crate) const AREA: Area = Area::of(|| {
-    vec![
-        Call::new("pairing_code", Access::Owner, pairing_code),
-        Call::new("pair", Access::Guest, pair),
-        Call::new("prove", Access::Guest, prove),
-        Call::new("paired_browsers", Access::Owner, paired_browsers),
-        Call::new("revoke_browser", Access::Owner, revoke_browser),
-    ]
-});
 
 const CODE_LIFE: Duration = Duration::from_secs(600);
 const CODE_TRIES: u8 = 5;
 /// No two of these look alike.
 const CODE_SIGNS: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
+
+/// Each level may do all that the ones before it may.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// Anything that reaches the port. It learns nothing of the profile, and teaches it nothing.
+    Guest,
+    Extension,
+    Owner,
+}
 
 #[derive(Debug, Clone)]
 pub struct Caller {
@@ -43,12 +40,17 @@ pub struct Caller {
 impl Caller {
     pub const OWNER: Self = Self { access: Access::Owner, origin: None, browser: None };
 
+    pub(crate) fn asker(&self) -> Asker {
+        if self.access == Access::Owner { Asker::Owner } else { Asker::Guest }
+    }
+
     pub fn is_extension_origin(origin: &str) -> bool {
         origin.starts_with("chrome-extension://") || origin.starts_with("moz-extension://")
     }
 }
 
-pub(crate) struct Keys {
+pub struct Keys {
+    profile: Arc<Profile>,
     token: String,
     paired: RwLock<Vec<Credential>>,
     code: Mutex<Option<Code>>,
@@ -61,19 +63,14 @@ struct Code {
 }
 
 impl Keys {
-    pub fn load(store: &Store, folder: &HeldFolder) -> Result<Self> {
-        Ok(Self { token: folder.token()?, paired: RwLock::new(store.credentials()?), code: Mutex::default() })
+    pub fn load(profile: &Arc<Profile>) -> Result<Self> {
+        Ok(Self {
+            profile: profile.clone(),
+            token: profile.folder.token()?,
+            paired: RwLock::new(profile.store.credentials()?),
+            code: Mutex::default(),
+        })
     }
-}
-
-fn random<const N: usize>() -> [u8; N] {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-    bytes
-}
-
-pub(crate) fn secret() -> String {
-    base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(random::<24>())
 }
 
 /// Secrets are compared by their hashes, so the time that a comparison takes tells nothing.
@@ -85,13 +82,54 @@ fn signed(message: &str, key: &[u8; 32]) -> String {
     Sha256::new().chain_update(message).chain_update(key).finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-impl Privet {
+#[derive(Serialize, Deserialize, TS)]
+pub struct PairingCode {
+    pub code: String,
+    /// Pairs the browser that opens it.
+    pub link: String,
+    pub minutes: u64,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct PairRequest {
+    code: String,
+    name: String,
+}
+
+#[derive(Serialize, TS)]
+pub(crate) struct Paired {
+    id: String,
+    token: String,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Challenge {
+    id: String,
+    nonce: String,
+}
+
+#[derive(Serialize, TS)]
+pub(crate) struct PairedBrowser {
+    id: String,
+    name: String,
+    is_extension: bool,
+    is_this_one: bool,
+    #[ts(type = "string")]
+    time: Timestamp,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Revocation {
+    id: String,
+}
+
+impl Keys {
     pub fn token(&self) -> &str {
-        &self.access.token
+        &self.token
     }
 
     pub fn is_token(&self, given: &str) -> bool {
-        hash(given) == hash(&self.access.token)
+        hash(given) == hash(&self.token)
     }
 
     /// A browser's credential counts only from the origin that it was paired at.
@@ -102,7 +140,7 @@ impl Privet {
             return caller(Access::Owner, None);
         }
         let given = hash(bearer);
-        match self.access.paired.read().iter().find(|known| known.hash == given && Some(&*known.origin) == origin) {
+        match self.paired.read().iter().find(|known| known.hash == given && Some(&*known.origin) == origin) {
             Some(known) if Caller::is_extension_origin(&known.origin) => {
                 caller(Access::Extension, Some(known.id.clone()))
             }
@@ -113,107 +151,69 @@ impl Privet {
 
     /// An address bar sends no header, so its suggestions have a key that opens nothing else.
     pub(crate) fn suggestion_key(&self, caller: &Caller) -> String {
-        let paired = self.access.paired.read();
+        let paired = self.paired.read();
         let own = paired.iter().find(|known| Some(&known.id) == caller.browser.as_ref());
-        signed("suggest", &own.map_or_else(|| hash(&self.access.token), |known| known.hash))
+        signed("suggest", &own.map_or_else(|| hash(&self.token), |known| known.hash))
     }
 
     pub fn is_suggestion_key(&self, given: &str) -> bool {
-        let paired = self.access.paired.read();
-        let mut keys = paired.iter().map(|known| known.hash).chain([hash(&self.access.token)]);
+        let paired = self.paired.read();
+        let mut keys = paired.iter().map(|known| known.hash).chain([hash(&self.token)]);
         keys.any(|key| hash(&signed("suggest", &key)) == hash(given))
     }
-}
 
-#[derive(Serialize, Deserialize, TS)]
-pub struct PairingCode {
-    pub code: String,
-    /// Pairs the browser that opens it.
-    pub link: String,
-    pub minutes: u64,
-}
-
-fn pairing_code(context: &Context, _: Nothing) -> Result<PairingCode> {
-    let code: String = random::<8>().iter().map(|byte| char::from(CODE_SIGNS[usize::from(byte % 32)])).collect();
-    *context.access.code.lock() = Some(Code { hash: hash(&code), made: Instant::now(), tries: 0 });
-    let code = format!("{}-{}", &code[..4], &code[4..]);
-    let link = format!("http://127.0.0.1:{}/pair#{code}", context.port());
-    Ok(PairingCode { code, link, minutes: CODE_LIFE.as_secs() / 60 })
-}
-
-#[derive(Deserialize, TS)]
-struct PairRequest {
-    code: String,
-    name: String,
-}
-
-#[derive(Serialize, TS)]
-struct Paired {
-    id: String,
-    token: String,
-}
-
-fn pair(context: &Context, request: PairRequest) -> Result<Paired> {
-    let origin = context.caller.origin.clone().ok_or_else(|| Error::invalid("only a browser can be paired"))?;
-    let typed: String = request.code.chars().filter(char::is_ascii_alphanumeric).collect();
-    let is_right = |code: &mut Code| {
-        code.tries = code.tries.saturating_add(1);
-        code.tries <= CODE_TRIES && code.made.elapsed() < CODE_LIFE && code.hash == hash(&typed.to_ascii_uppercase())
-    };
-    if context.access.code.lock().take_if(is_right).is_none() {
-        return Err(Error::invalid(
-            "this code is wrong or used up. Get a new one in Privet's window, or with `privet pair`",
-        ));
+    pub(crate) fn pairing_code(&self) -> Result<PairingCode> {
+        let code: String =
+            random::bytes::<8>().iter().map(|byte| char::from(CODE_SIGNS[usize::from(byte % 32)])).collect();
+        *self.code.lock() = Some(Code { hash: hash(&code), made: Instant::now(), tries: 0 });
+        let code = format!("{}-{}", &code[..4], &code[4..]);
+        let link = format!("http://127.0.0.1:{}/pair#{code}", self.profile.folder.port());
+        Ok(PairingCode { code, link, minutes: CODE_LIFE.as_secs() / 60 })
     }
-    let (id, token) = (secret(), secret());
-    let name = tidy(clip(&request.name, 80));
-    let credential = Credential { id: id.clone(), hash: hash(&token), name, origin, time: Timestamp::now() };
-    context.store.add_credential(&credential)?;
-    context.access.paired.write().push(credential);
-    Ok(Paired { id, token })
-}
 
-#[derive(Deserialize, TS)]
-struct Challenge {
-    id: String,
-    nonce: String,
-}
+    pub(crate) fn pair(&self, caller: &Caller, request: PairRequest) -> Result<Paired> {
+        let origin = caller.origin.clone().ok_or_else(|| Error::invalid("only a browser can be paired"))?;
+        let typed: String = request.code.chars().filter(char::is_ascii_alphanumeric).collect();
+        let is_right = |code: &mut Code| {
+            code.tries = code.tries.saturating_add(1);
+            code.tries <= CODE_TRIES
+                && code.made.elapsed() < CODE_LIFE
+                && code.hash == hash(&typed.to_ascii_uppercase())
+        };
+        if self.code.lock().take_if(is_right).is_none() {
+            return Err(Error::invalid(
+                "this code is wrong or used up. Get a new one in Privet's window, or with `privet pair`",
+            ));
+        }
+        let (id, token) = (random::secret(), random::secret());
+        let name = tidy(clip(&request.name, 80));
+        let credential = Credential { id: id.clone(), hash: hash(&token), name, origin, time: self.profile.now() };
+        self.profile.store.add_credential(&credential)?;
+        self.paired.write().push(credential);
+        Ok(Paired { id, token })
+    }
 
-/// Shows a browser, before it sends its credential, that this is the Privet it was paired with: the hex SHA-256 of
-/// `"{port} {nonce} "` followed by the SHA-256 of the credential. The port in it defeats a relay from another port.
-fn prove(context: &Context, challenge: Challenge) -> Result<String> {
-    let paired = context.access.paired.read();
-    let known = paired.iter().find(|known| known.id == challenge.id).ok_or(Error::Denied)?;
-    Ok(signed(&format!("{} {} ", context.port(), challenge.nonce), &known.hash))
-}
+    /// Shows a browser, before it sends its credential, that this is the Privet it was paired with: the hex SHA-256 of
+    /// `"{port} {nonce} "` followed by the SHA-256 of the credential. The port in it defeats a relay from another port.
+    pub(crate) fn prove(&self, challenge: Challenge) -> Result<String> {
+        let paired = self.paired.read();
+        let known = paired.iter().find(|known| known.id == challenge.id).ok_or(Error::Denied)?;
+        Ok(signed(&format!("{} {} ", self.profile.folder.port(), challenge.nonce), &known.hash))
+    }
 
-#[derive(Serialize, TS)]
-struct PairedBrowser {
-    id: String,
-    name: String,
-    is_extension: bool,
-    is_this_one: bool,
-    #[ts(type = "string")]
-    time: Timestamp,
-}
+    pub(crate) fn paired_browsers(&self, caller: &Caller) -> Result<Vec<PairedBrowser>> {
+        let view = |known: &Credential| PairedBrowser {
+            id: known.id.clone(),
+            name: known.name.clone(),
+            is_extension: Caller::is_extension_origin(&known.origin),
+            is_this_one: Some(&known.id) == caller.browser.as_ref(),
+            time: known.time,
+        };
+        Ok(self.paired.read().iter().map(view).collect())
+    }
 
-fn paired_browsers(context: &Context, _: Nothing) -> Result<Vec<PairedBrowser>> {
-    let view = |known: &Credential| PairedBrowser {
-        id: known.id.clone(),
-        name: known.name.clone(),
-        is_extension: Caller::is_extension_origin(&known.origin),
-        is_this_one: Some(&known.id) == context.caller.browser.as_ref(),
-        time: known.time,
-    };
-    Ok(context.access.paired.read().iter().map(view).collect())
-}
-
-#[derive(Deserialize, TS)]
-struct Revocation {
-    id: String,
-}
-
-fn revoke_browser(context: &Context, Revocation { id }: Revocation) -> Result<()> {
-    context.access.paired.write().retain(|known| known.id != id);
-    Ok(context.store.revoke_credential(&id)?)
+    pub(crate) fn revoke_browser(&self, Revocation { id }: Revocation) -> Result<()> {
+        self.paired.write().retain(|known| known.id != id);
+        Ok(self.profile.store.revoke_credential(&id)?)
+    }
 }

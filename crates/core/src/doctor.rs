@@ -5,18 +5,15 @@ use std::path::Path;
 use futures_util::future::join_all;
 use privet_classify::Model;
 use privet_model::Tree;
+use privet_profile::encoder::EncoderState;
+use privet_profile::folder::{Claim, claim};
+use privet_profile::settings::{FILE, PrivateRoute, Settings};
+use privet_profile::{Error, Person, Result, blocking};
 use privet_store::Store;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::{Access, Call, Context, Nothing};
-use crate::areas::Area;
-use crate::encoder::EncoderState;
-use crate::folder::{Claim, claim};
-use crate::settings::{FILE, PrivateRoute, Settings};
-use crate::{Error, Result, blocking};
-
-pub(crate) const AREA: Area = Area::of(|| vec![Call::waiting("checkup", Access::Owner, checkup)]);
+use crate::Privet;
 
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Checkup {
@@ -60,28 +57,29 @@ impl Finding {
     }
 }
 
-async fn checkup(context: Context, _: Nothing) -> Result<Checkup> {
-    let database = blocking(|| database(&context.store)).and_then(|sound| match context.rules().unreadable {
+pub(crate) async fn checkup(privet: &Privet) -> Result<Checkup> {
+    let Person { profile, config, encoder, ledger, upkeep, .. } = &privet.person;
+    let database = blocking(|| database(&profile.store)).and_then(|sound| match profile.rules().unreadable {
         true => Err(Error::failed("some marks cannot be read, so no hint is sent. Review them, or restore a backup")),
         false => Ok(sound),
     });
-    let (mut checkup, settings) = examine(context.folder(), database).await;
-    if let (EncoderState::Failed { message }, Some(_)) = (context.encoder_state(), &settings) {
+    let (mut checkup, settings) = examine(privet.folder(), database).await;
+    if let (EncoderState::Failed { message }, Some(_)) = (encoder.state(), &settings) {
         checkup.findings.push(Finding::of("encoder", Err(message)));
     }
-    checkup.findings.extend(context.troubles().into_iter().map(|trouble| Finding::of("background", Err(trouble))));
+    checkup.findings.extend(upkeep.troubles().into_iter().map(|trouble| Finding::of("background", Err(trouble))));
     // Settings that cannot be read may name a proxy, so then nothing is sent.
-    let Ok(roster) = blocking(|| context.roster()) else {
+    let (Ok(sources), Ok(client)) = blocking(|| (privet.engines.sources(), config.client())) else {
         checkup.findings.push(Finding::unchecked("engines", "settings"));
         return Ok(checkup);
     };
-    if roster.sources.is_empty() {
+    if sources.is_empty() {
         let fault = format!("none is switched on. Add one in the window, or under [[engines]] in {FILE}");
         checkup.findings.push(Finding::of("engines", Err(fault)));
     }
-    let ledger = context.ledger(None);
-    let tests = roster.sources.iter().map(|source| async {
-        Finding::of(&format!("engine {}", source.settings.label()), source.test(&roster.client, &ledger).await)
+    let ledger = ledger.about(None);
+    let tests = sources.iter().map(|source| async {
+        Finding::of(&format!("engine {}", source.settings.label()), source.test(&client, &ledger).await)
     });
     checkup.findings.extend(join_all(tests).await);
     Ok(checkup)

@@ -1,21 +1,13 @@
 //! How Privet is doing, for the first screen and for progress bars.
 
+use privet_profile::encoder::EncoderState;
+use privet_profile::snapshot::PageCounts;
+use privet_profile::{Person, Profile, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::{Access, Call, Context, Nothing};
-use crate::areas::Area;
-use crate::encoder::EncoderState;
-pub use crate::profile::PageCounts;
-use crate::{Privet, Result};
-
-pub(crate) const AREA: Area = Area::of(|| {
-    vec![
-        Call::new("status", Access::Guest, status),
-        Call::new("finish_setup", Access::Owner, |context: &Context, _: Nothing| context.finish_setup()),
-        Call::new("accept_marks", Access::Owner, accept_marks),
-    ]
-});
+use crate::Privet;
+use crate::access::{Access, Caller};
 
 const SETUP_DONE: &str = "setup_done";
 
@@ -46,50 +38,40 @@ pub struct ProfileStatus {
     pub suggestion_key: String,
 }
 
-fn status(context: &Context, _: Nothing) -> Result<Status> {
-    let access = context.caller.access;
+pub(crate) fn status(privet: &Privet, caller: &Caller) -> Result<Status> {
+    let access = caller.access;
     Ok(Status {
         version: env!("CARGO_PKG_VERSION").into(),
         access,
-        port: context.port(),
-        paused: (access > Access::Guest).then(|| context.is_paused()),
-        profile: (access == Access::Owner).then(|| profile_status(context)).transpose()?,
+        port: privet.port(),
+        paused: (access > Access::Guest).then(|| privet.person.profile.is_paused()),
+        profile: (access == Access::Owner).then(|| profile_status(privet, caller)).transpose()?,
     })
 }
 
-fn profile_status(context: &Context) -> Result<ProfileStatus> {
-    let mut troubles: Vec<_> =
-        context.follow_settings_file().err().map(|error| error.to_string()).into_iter().collect();
-    troubles.extend(context.troubles());
-    troubles.extend(context.attend_to_damage()?);
-    let profile = context.profile();
-    let is_english = context.settings().encoder == privet_classify::Model::English;
+fn profile_status(privet: &Privet, caller: &Caller) -> Result<ProfileStatus> {
+    let Person { profile, config, upkeep, encoder, .. } = &privet.person;
+    let mut troubles: Vec<_> = config.follow_file().err().map(|error| error.to_string()).into_iter().collect();
+    troubles.extend(upkeep.troubles());
+    troubles.extend(crate::damage::attend(profile, &privet.circles)?);
+    let snapshot = profile.snapshot();
+    let is_english = privet.settings().encoder == privet_classify::Model::English;
     Ok(ProfileStatus {
-        setup_done: context.is_set_up()?,
-        encoder: context.encoder_state(),
-        pages: profile.counts,
-        offer_multilingual: is_english && profile.counts.foreign >= (profile.counts.total() / 10).max(20),
-        marks_unreadable: profile.rules.unreadable,
+        setup_done: is_set_up(profile)?,
+        encoder: encoder.state(),
+        pages: snapshot.counts,
+        offer_multilingual: is_english && snapshot.counts.foreign >= (snapshot.counts.total() / 10).max(20),
+        marks_unreadable: snapshot.rules.unreadable,
         troubles,
-        data_folder: context.folder().display().to_string(),
-        suggestion_key: context.suggestion_key(&context.caller),
+        data_folder: privet.folder().display().to_string(),
+        suggestion_key: privet.access.suggestion_key(caller),
     })
 }
 
-impl Privet {
-    pub fn is_set_up(&self) -> Result<bool> {
-        Ok(self.store.meta(SETUP_DONE)?.unwrap_or(false))
-    }
-
-    pub fn finish_setup(&self) -> Result<()> {
-        Ok(self.store.set_meta(SETUP_DONE, true)?)
-    }
+pub fn is_set_up(profile: &Profile) -> Result<bool> {
+    Ok(profile.store.meta(SETUP_DONE)?.unwrap_or(false))
 }
 
-/// The user has reviewed the marks that are left.
-fn accept_marks(context: &Context, _: Nothing) -> Result<()> {
-    let is_lost = |choice: &&privet_model::Choice| matches!(choice, privet_model::Choice::Mark { topic, .. } if context.tree.by_key(topic).is_none());
-    context.store.accept_decisions()?;
-    context.choose(context.rules().choices.values().filter(is_lost).map(privet_model::Choice::cleared).collect())?;
-    Ok(())
+pub(crate) fn finish_setup(profile: &Profile) -> Result<()> {
+    Ok(profile.store.set_meta(SETUP_DONE, true)?)
 }

@@ -1,20 +1,5 @@
+pub use privet_model::Purpose;
 use privet_model::TopicId;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Purpose {
-    Search,
-    HintedSearch,
-    EngineTest,
-    Description,
-    Download,
-    Watch,
-    Translation,
-    DeviceSync,
-    Share,
-}
 
 /// One request that is about to leave.
 #[derive(Debug, Clone, PartialEq, Eq)]

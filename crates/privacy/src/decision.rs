@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use privet_model::{Classification, ReadPage, Standing, TopicId, Tree};
+use privet_model::{Classification, TopicId, Tree};
 
 use crate::generalize::{Limits, Seed};
 use crate::mapping::{self, Overlap};
-use crate::{Channel, Hint, Marks, Policy, PublicProfile, Step};
+use crate::{Channel, Hint, Marks, Policy, PublicPages, PublicProfile, Step};
 
 /// How many of the plain results a decision reads. The hint can leave before the others are encoded.
 pub const RESULTS_READ: usize = 10;
@@ -14,19 +14,19 @@ pub const RESULTS_READ: usize = 10;
 const DISTINCT: f64 = 0.55;
 
 /// One query on its way to one engine.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct HintInput<'a> {
     pub query_text: &'a str,
     pub query: &'a Classification,
     /// The engine's results for the plain query. There are none when a query is only tried.
     pub results: &'a [Classification],
-    /// Any that is not public is ignored.
-    pub pages: &'a [ReadPage],
+    pub pages: &'a PublicPages,
     /// The topics that this engine has seen in the period.
     pub shown: &'a [TopicId],
     /// How much of the budget is used. Forgotten topics still count, so it may exceed the length of `shown`.
     pub spent: usize,
     pub channel: Channel,
+    pub has_private_word: &'a dyn Fn(&str) -> bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,6 +41,7 @@ pub enum HintOutcome {
     AlreadyServed,
     TooRisky,
     BudgetSpent,
+    PrivateWord,
 }
 
 impl fmt::Display for HintOutcome {
@@ -55,6 +56,7 @@ impl fmt::Display for HintOutcome {
             Self::NoInterest => "No hint: nothing public in your reading points to one meaning.",
             Self::AlreadyServed => "No hint: the plain results already match your interests.",
             Self::TooRisky => "No hint: any that would help is over your risk limit.",
+            Self::PrivateWord => "No hint: one was found, but it has one of your private words.",
             Self::BudgetSpent => "No hint: this engine has seen as many of your topics as its budget allows.",
         })
     }
@@ -96,7 +98,6 @@ pub fn give_query_away<T>(results: &[T], is_private: impl Fn(&T) -> bool) -> boo
 }
 
 pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Policy, input: &HintInput) -> Decision {
-    let standing = |classification: &Classification| marks.standing(&classification.topics, &classification.suspects);
     if marks.hides(input.query) {
         return HintOutcome::PrivateQuery.into();
     }
@@ -116,9 +117,7 @@ pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Poli
         return HintOutcome::Distinct.into();
     }
 
-    let is_public =
-        |page: &&ReadPage| page.standing == Standing::Public && standing(&page.classification) == Standing::Public;
-    let overlap = Overlap::new(input.query, results, input.pages.iter().filter(is_public));
+    let overlap = Overlap::new(input.query, results, input.pages.iter());
     if overlap.is_served_by(results) {
         return HintOutcome::AlreadyServed.into();
     }
@@ -138,6 +137,7 @@ pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Poli
     let hint = Hint::new(tree, &general.leaves);
     let outcome = match (general.leaves.is_empty(), limits.new_leaves) {
         (false, _) if input.channel == Channel::Words && hint.is_within(input.query_text) => HintOutcome::Distinct,
+        (false, _) if (input.has_private_word)(&hint.words()) => HintOutcome::PrivateWord,
         (false, _) => HintOutcome::Hinted,
         (true, 0) => HintOutcome::BudgetSpent,
         (true, _) => HintOutcome::TooRisky,

@@ -16,4 +16,4 @@ pub use generalize::{Generalizer, Step};
 pub use hint::{Hint, HintTopic};
 pub use marks::Marks;
 pub use policy::{Channel, Policy};
-pub use profile::PublicProfile;
+pub use profile::{PublicPages, PublicProfile};

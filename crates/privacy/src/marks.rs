@@ -72,10 +72,14 @@ impl Marks {
         self.standing(&classification.topics, &classification.suspects) == Standing::Private
     }
 
-    /// Doubt counts as private: one marked suspect is enough.
+    /// The first of a text's topics that a mark covers. Doubt counts: one marked suspect is enough.
+    pub fn marked_topic(&self, topics: &[Scored], suspects: &[TopicId]) -> Option<TopicId> {
+        topics.first().map(|best| &best.topic).into_iter().chain(suspects).copied().find(|&topic| self.covers(topic))
+    }
+
+    /// By the marks alone.
     pub fn standing(&self, topics: &[Scored], suspects: &[TopicId]) -> Standing {
-        let best = topics.first().map(|scored| &scored.topic);
-        if suspects.iter().chain(best).any(|&topic| self.covers(topic)) {
+        if self.marked_topic(topics, suspects).is_some() {
             Standing::Private
         } else if topics.is_empty() {
             Standing::Unplaced

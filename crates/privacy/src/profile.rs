@@ -1,6 +1,6 @@
 //! The profile as it would be had no private page been read.
 
-use privet_model::{Scored, Standing, TopicId, Tree};
+use privet_model::{ReadPage, Scored, Standing, TopicId, Tree};
 
 use crate::Marks;
 
@@ -37,5 +37,22 @@ impl PublicProfile {
     /// About the number of pages read lately on the topic or below it.
     pub fn support(&self, topic: TopicId) -> f64 {
         self.0[topic.index()] as f64 / f64::from(UNIT)
+    }
+}
+
+/// Read pages that may have a part in a hint. It cannot hold any other.
+#[derive(Debug, Clone, Default)]
+pub struct PublicPages(Vec<ReadPage>);
+
+impl PublicPages {
+    pub fn among(mut pages: Vec<ReadPage>, marks: &Marks) -> Self {
+        pages.retain(|ReadPage { standing, classification, .. }| {
+            [*standing, marks.standing(&classification.topics, &classification.suspects)] == [Standing::Public; 2]
+        });
+        Self(pages)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &ReadPage> {
+        self.0.iter()
     }
 }

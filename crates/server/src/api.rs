@@ -7,8 +7,10 @@ use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use privet_core::api::{Access, Context};
-use privet_core::{Caller, Error, Privet, blocking};
+use privet_core::Privet;
+use privet_core::access::{Access, Caller};
+use privet_core::api::Context;
+use privet_profile::{Error, blocking};
 
 fn largest_body(access: Access) -> usize {
     match access {
@@ -48,7 +50,7 @@ pub(crate) fn refusal(status: StatusCode, message: impl ToString) -> Response {
 }
 
 pub(crate) async fn health(State(privet): State<Arc<Privet>>) -> (StatusCode, &'static str) {
-    match blocking(|| privet.can_personalize()) {
+    match blocking(|| privet.person.encoder.is_ready()) {
         true => (StatusCode::OK, "ok\n"),
         false => (StatusCode::SERVICE_UNAVAILABLE, "searches are not personalized yet: the encoder is missing\n"),
     }

@@ -7,7 +7,8 @@ use axum::http::header::{self, AsHeaderName, HeaderMap, HeaderValue};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
-use privet_core::{Caller, Privet};
+use privet_core::Privet;
+use privet_core::access::Caller;
 
 use crate::api::refusal;
 
@@ -51,7 +52,7 @@ pub(crate) async fn guard(State(privet): State<Arc<Privet>>, mut request: Reques
     } else {
         let bearer = text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
         let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
-        let caller = privet.identify(bearer, origin);
+        let caller = privet.access.identify(bearer, origin);
         request.extensions_mut().insert(caller);
         next.run(request).await
     };

@@ -7,10 +7,13 @@ use axum::extract::{Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Form};
+use privet_core::Privet;
+use privet_core::access::Caller;
 use privet_core::api::Context;
-use privet_core::search::{JsonRequest, SearchRequest};
-use privet_core::{Caller, Error, Privet, blocking};
 use privet_model::query::{Filters, SafeSearch};
+use privet_profile::{Error, blocking};
+use privet_search::SearchRequest;
+use privet_search::json::JsonRequest;
 
 use crate::api::{answer, refusal};
 use crate::guard::text;
@@ -66,13 +69,14 @@ fn json_request(parameters: &Parameters, usual: Filters) -> Result<JsonRequest, 
 }
 
 fn valid_key<'a>(privet: &Privet, parameters: &'a Parameters) -> Option<&'a String> {
-    parameters.get("key").filter(|key| privet.is_suggestion_key(key))
+    parameters.get("key").filter(|key| privet.access.is_suggestion_key(key))
 }
 
 /// Without a paired browser's key there are none.
 pub(crate) async fn suggest(State(privet): State<Arc<Privet>>, Query(parameters): Query<Parameters>) -> Response {
     let typed = parameters.get("q").map_or("", String::as_str);
-    let found = valid_key(&privet, &parameters).and_then(|_| blocking(|| privet.suggest(typed, false)).ok());
+    let found = valid_key(&privet, &parameters)
+        .and_then(|_| blocking(|| privet_search::suggest::suggest(&privet.person.profile, typed, false)).ok());
     let texts: Vec<_> = found.into_iter().flatten().map(|suggestion| suggestion.text).collect();
     ([(header::CONTENT_TYPE, "application/x-suggestions+json")], serde_json::json!([typed, texts]).to_string())
         .into_response()

@@ -1,7 +1,7 @@
 //! The record of what left the machine, and of the topics that each engine has seen.
 
 use jiff::Timestamp;
-use privet_model::{PageId, TopicId};
+use privet_model::{PageId, Purpose, TopicId};
 
 use crate::{Result, Store, rows, time_at};
 
@@ -9,7 +9,7 @@ use crate::{Result, Store, rows, time_at};
 pub struct LedgerRow {
     pub time: Timestamp,
     pub recipient: String,
-    pub purpose: String,
+    pub purpose: Purpose,
     pub text: String,
     pub topics: Vec<TopicId>,
     /// The query or page that the request gives away. The entry is private while that is, and is forgotten with it.
@@ -64,7 +64,7 @@ impl Store {
         db.prepare_cached(sql)?.execute((
             entry.time.as_millisecond(),
             &entry.recipient,
-            &entry.purpose,
+            serde_json::to_value(entry.purpose).unwrap_or_default().as_str(),
             &entry.text,
             topics.join(" "),
             about,
@@ -95,7 +95,7 @@ impl Store {
                 let entry = LedgerRow {
                     time: time_at(row, 1)?,
                     recipient: row.get(2)?,
-                    purpose: row.get(3)?,
+                    purpose: purpose_at(row, 3)?,
                     text: row.get(4)?,
                     topics,
                     about,
@@ -104,4 +104,9 @@ impl Store {
             })
         })
     }
+}
+
+fn purpose_at(row: &rusqlite::Row, column: usize) -> rusqlite::Result<Purpose> {
+    serde_json::from_value(row.get::<_, String>(column)?.into())
+        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Text, error.into()))
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use privet_core::{BackupRequest, Restored};
+use privet_profile::backup::{BackupRequest, Restored};
 
 use super::terminal::InputLines;
 use crate::link::Link;

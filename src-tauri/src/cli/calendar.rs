@@ -3,7 +3,7 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use privet_core::api::Showing;
-use privet_core::calendar::{
+use privet_features::calendar::{
     self, CalendarEvent, CalendarRequest, ChangedPage, Doubt, EventKind, Piece, SiteCheck, SiteToWatch, Watched,
 };
 

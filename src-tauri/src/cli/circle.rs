@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Subcommand;
 use privet_core::api::Nothing;
-use privet_core::circles::{
+use privet_features::circles::{
     CircleMembers, CircleSites, CircleView, Joining, Leaving, NewCircle, SharePreview, WhichCircle,
 };
 use privet_model::Site;

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::Args;
-use privet_core::topics::{Classified, MOST_TEXTS};
 use privet_model::text::clip;
+use privet_profile::topics::{Classified, MOST_TEXTS};
 
 use super::progress::fetch_encoder;
 use super::terminal::{InputLines, print_json_lines, print_line};

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use privet_core::api::Nothing;
-use privet_core::devices::{DevicesView, JoiningDevice, NewDevice};
+use privet_features::devices::{DevicesView, JoiningDevice, NewDevice};
 
 use super::printable;
 use super::terminal::print_line;

@@ -7,12 +7,15 @@ use privet_server::Port;
 use super::terminal::{print_line, printable};
 use crate::link::Link;
 
-pub async fn run(link: &Link) -> Result<()> {
+pub async fn run(link: &Link, as_report: bool) -> Result<()> {
     let Checkup { mut findings, port } = match link.call("checkup", Nothing {}).await {
         Ok(checkup) => checkup,
         Err(cause) => checkup_unopened(&link.folder, cause.to_string()).await,
     };
     findings.push(check_port(link, port).await?);
+    if as_report {
+        return print_line(privet_core::log::report(&link.folder, &findings));
+    }
     let width = findings.iter().map(|finding| finding.part.chars().count()).max().unwrap_or_default();
     for Finding { part, health, message } in &findings {
         let health = match health {

@@ -5,8 +5,9 @@ use clap::{ArgGroup, Args};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
-use privet_core::Erased;
-use privet_core::forget::{ForgetReach, ForgetRequest, Forgetting, Forgotten};
+use privet_core::forgetting::{ForgetReach, Forgotten};
+use privet_profile::forget::{ForgetRequest, Forgetting};
+use privet_store::Erased;
 
 use super::progress::fetch_encoder;
 use super::terminal::{confirm, printable};

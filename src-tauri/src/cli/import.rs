@@ -5,7 +5,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use privet_core::api::Nothing;
-use privet_core::import::{Browser, DateOrder, ImportReport, ImportRequest, ImportStage, ImportStatus, KeepUp};
+use privet_features::import::{Browser, DateOrder, ImportReport, ImportRequest, ImportStage, ImportStatus, KeepUp};
 
 use super::progress::{fetch_encoder, watching};
 use super::terminal::{print_json_lines, print_line, printable};

@@ -123,7 +123,11 @@ enum Work {
     /// Download the encoder's files, if they are missing
     Encoder,
     /// Check the settings, database, encoder, port and engines, and say how to mend each
-    Doctor,
+    Doctor {
+        /// Prints a report to pass on with a bug. It holds no query, address, topic or name
+        #[arg(long)]
+        report: bool,
+    },
     /// Make any call of the API, and print its answer
     Call {
         name: String,
@@ -140,7 +144,10 @@ impl Cli {
         }
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let folder = || {
-            self.data_dir.clone().or_else(privet_core::folder::default_folder).context("give a folder with --data-dir")
+            self.data_dir
+                .clone()
+                .or_else(privet_profile::folder::default_folder)
+                .context("give a folder with --data-dir")
         };
         let outcome = match self.command {
             None => app::run(&runtime, &folder()?, self.port, Mode::Window { hidden: self.hidden }, window),
@@ -193,7 +200,7 @@ impl Work {
             Self::Restore(file) => file.restore(link).await,
             Self::Devices(devices) => devices.run(link).await,
             Self::Encoder => progress::fetch_encoder(link).await,
-            Self::Doctor => doctor::run(link).await,
+            Self::Doctor { report } => doctor::run(link, report).await,
             Self::Call { name, json } => {
                 let answer = link.call_json(&name, json.into_bytes()).await?;
                 terminal::print_line(String::from_utf8_lossy(&answer))

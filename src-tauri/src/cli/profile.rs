@@ -5,10 +5,10 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use clap::Args;
 use jiff::tz::TimeZone;
-use privet_core::PairingCode;
+use privet_core::access::PairingCode;
 use privet_core::api::Nothing;
-use privet_core::export::{ExportPart, ExportRequest};
-use privet_core::ledger::{LedgerPage, LedgerRequest};
+use privet_profile::export::{ExportPart, ExportRequest};
+use privet_profile::ledger_view::{LedgerPage, LedgerRequest};
 
 use super::terminal::{print_json_lines, print_line, printable};
 use crate::link::Link;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use privet_core::api::Nothing;
-use privet_core::encoder::EncoderState;
 use privet_core::status::Status;
+use privet_profile::encoder::EncoderState;
 
 use crate::link::Link;
 

@@ -2,7 +2,7 @@ use std::io::IsTerminal;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use privet_core::recommend::{
+use privet_features::recommend::{
     MOST_SESSIONS, NextPagesRequest, Recommendation, RecommendationLists, RecommendationsRequest,
 };
 use privet_model::Address;

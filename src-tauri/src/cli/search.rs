@@ -3,9 +3,10 @@ use std::io::IsTerminal;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use privet_core::api::Nothing;
-use privet_core::search::{JsonRequest, JsonResults, SearchRequest};
-use privet_core::settings::Settings;
 use privet_model::query::Filters;
+use privet_profile::settings::Settings;
+use privet_search::SearchRequest;
+use privet_search::json::{JsonRequest, JsonResults};
 
 use super::terminal::{confirm, print_json_lines, print_line, printable};
 use crate::link::Link;

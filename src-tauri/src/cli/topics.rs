@@ -1,8 +1,8 @@
 use anyhow::{Result, ensure};
 use clap::Subcommand;
 use privet_core::api::Showing;
-use privet_core::topics::{MarkRequest, TopicView};
 use privet_model::Choice;
+use privet_profile::topics::{MarkRequest, TopicView};
 
 use super::terminal::{print_json_lines, print_line};
 use crate::link::Link;

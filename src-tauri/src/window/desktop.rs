@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use privet_core::Privet;
-use privet_core::settings::DesktopSettings;
+use privet_profile::settings::DesktopSettings;
 use tauri::AppHandle;
 use tauri::menu::MenuBuilder;
 use tauri::tray::TrayIconBuilder;
@@ -30,12 +30,12 @@ pub(super) fn integrate(app: &AppHandle, privet: &Arc<Privet>) -> Result<bool> {
 
     let (handle, privet) = (app.clone(), privet.clone());
     tauri::async_runtime::spawn(async move {
-        let (mut changes, mut applied) = (privet.settings_changes(), DesktopSettings::default());
+        let (mut changes, mut applied) = (privet.person.config.changes(), DesktopSettings::default());
         loop {
             let wanted = privet.settings().desktop.clone();
             if wanted != applied {
-                let outcome = privet_core::blocking(|| apply(&handle, &applied, &wanted, has_shortcuts));
-                privet.report_trouble("desktop", outcome.err().map(|error| format!("{error:#}")));
+                let outcome = privet_profile::blocking(|| apply(&handle, &applied, &wanted, has_shortcuts));
+                privet.person.upkeep.report_trouble("desktop", outcome.err().map(|error| format!("{error:#}")));
                 applied = wanted;
             }
             if changes.changed().await.is_err() {

@@ -73,7 +73,7 @@ fn open(app: &AppHandle, privet: &Arc<Privet>, has_tray: bool, hidden: bool) -> 
     let script = format!(
         "if (location.origin === {:?}) window.privetToken = {:?};",
         origin.ascii_serialization(),
-        privet.token()
+        privet.access.token()
     );
     let (for_links, for_windows) = (app.clone(), app.clone());
     let window = WebviewWindowBuilder::new(app, WINDOW, WebviewUrl::External(home))

@@ -1,13 +1,15 @@
-//! The one API. Each area lists its [`Call`]s; the port, the command line and the TypeScript types all come from that.
+//! The one API. `calls.rs` lists every call; the port, the command line and the TypeScript types all come from that.
 
+mod calls;
 mod typescript;
 
 use std::collections::BTreeMap;
-use std::ops::Deref;
 use std::sync::{Arc, LazyLock};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use privet_model::Redacted;
+use privet_profile::{Error, Result, blocking};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -15,17 +17,8 @@ use ts_rs::TS;
 pub use typescript::typescript;
 use typescript::{Declarations, Signature};
 
-use crate::{Caller, Error, Privet, Result, areas, blocking};
-
-/// Each level may do all that the ones before it may.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Access {
-    /// Anything that reaches the port. It learns nothing of the profile, and teaches it nothing.
-    Guest,
-    Extension,
-    Owner,
-}
+use crate::Privet;
+use crate::access::{Access, Caller};
 
 /// The input of a call that needs none.
 #[derive(Debug, Default, Clone, Copy, Serialize, Deserialize, TS)]
@@ -44,17 +37,9 @@ pub struct Context {
     pub caller: Caller,
 }
 
-impl Deref for Context {
-    type Target = Privet;
-
-    fn deref(&self) -> &Privet {
-        &self.privet
-    }
-}
-
 type Handler = Box<dyn Fn(Context, &[u8]) -> Result<BoxFuture<'static, Result<Vec<u8>>>> + Send + Sync>;
 
-pub(crate) struct Call {
+struct Call {
     name: &'static str,
     access: Access,
     handler: Handler,
@@ -63,16 +48,27 @@ pub(crate) struct Call {
 
 impl Call {
     /// The handler may block.
-    pub fn new<I, O>(name: &'static str, access: Access, handler: fn(&Context, I) -> Result<O>) -> Self
+    fn new<I, O>(name: &'static str, access: Access, handler: fn(&Privet, I) -> Result<O>) -> Self
     where
         I: DeserializeOwned + TS + Send + 'static,
         O: Serialize + TS + 'static,
     {
-        Self::waiting(name, access, move |context, input| async move { blocking(|| handler(&context, input)) })
+        Self::waiting(name, access, move |context, input| async move { blocking(|| handler(&context.privet, input)) })
+    }
+
+    /// As [`Call::new`], for a handler that needs to know who is calling.
+    fn by_caller<I, O>(name: &'static str, access: Access, handler: fn(&Privet, &Caller, I) -> Result<O>) -> Self
+    where
+        I: DeserializeOwned + TS + Send + 'static,
+        O: Serialize + TS + 'static,
+    {
+        Self::waiting(name, access, move |Context { privet, caller }, input| async move {
+            blocking(|| handler(&privet, &caller, input))
+        })
     }
 
     /// The handler is async, and wraps what blocks in [`blocking`].
-    pub fn waiting<I, O, F>(
+    fn waiting<I, O, F>(
         name: &'static str,
         access: Access,
         handler: impl Fn(Context, I) -> F + Send + Sync + 'static,
@@ -90,7 +86,7 @@ impl Call {
     }
 }
 
-static CALLS: LazyLock<BTreeMap<&str, Call>> = LazyLock::new(|| areas::calls().map(|call| (call.name, call)).collect());
+static CALLS: LazyLock<BTreeMap<&str, Call>> = LazyLock::new(|| calls::all().map(|call| (call.name, call)).collect());
 
 impl Context {
     pub fn owner(privet: Arc<Privet>) -> Self {
@@ -105,7 +101,11 @@ impl Context {
         }
         let work = (call.handler)(self, if json.is_empty() { b"{}" } else { json })?;
         // A task of its own, so that a client that goes away cannot leave the work half done.
-        tokio::spawn(work).await.map_err(|_| Error::failed("this went wrong inside Privet"))?
+        let outcome = tokio::spawn(work).await.unwrap_or_else(|_| Err(Error::panicked()));
+        if let Err(error @ (Error::Failed(_) | Error::Store(_) | Error::Classify(_))) = &outcome {
+            tracing::error!(call = call.name, kind = error.kind(), message = %Redacted(error), "a call failed");
+        }
+        outcome
     }
 }
 
@@ -115,6 +115,6 @@ mod tests {
 
     #[test]
     fn no_two_calls_share_a_name() {
-        assert_eq!(areas::calls().count(), CALLS.len());
+        assert_eq!(calls::all().count(), CALLS.len());
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use privet_model::{Classification, PageId, ReadPage, Standing, TopicId, Tree};
 use privet_personalize::rerank::{Evidence, rerank};
-use privet_privacy::{Channel, Decision, HintInput, Marks, Policy, PublicProfile, decide};
+use privet_privacy::{Channel, Decision, HintInput, Marks, Policy, PublicPages, PublicProfile, decide};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
@@ -103,10 +103,11 @@ impl<'a> Person<'a> {
             query_text: &query.text,
             query: &query.classification,
             results: &results,
-            pages: &self.pages,
+            pages: &PublicPages::among(self.pages.clone(), &self.marks),
             shown: &self.shown,
             spent: self.shown.len(),
             channel: Channel::Words,
+            has_private_word: &|_| false,
         };
         let decision = decide(Tree::builtin(), &self.marks, &self.profile, policy, &input);
         self.shown.extend(decision.hint.iter().flat_map(|hint| hint.topics()).map(|sent| sent.topic));

@@ -139,6 +139,11 @@ impl Learner {
         LESSONS_TO_OBSERVE.saturating_sub(self.lessons)
     }
 
+    /// Those that are proposed or applied.
+    pub fn active_rules(&self) -> Vec<Rule> {
+        self.rules().into_iter().filter(|rule| rule.stance != Stance::Observe).collect()
+    }
+
     /// One for each barrier that has a known remedy.
     pub fn rules(&self) -> Vec<Rule> {
         Value::all().filter_map(|state| self.rule(state)).collect()

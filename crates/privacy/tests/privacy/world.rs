@@ -1,7 +1,7 @@
 //! Random trees, marks and histories, and a person who searches.
 
 use privet_model::{Classification, Embedding, PageId, ReadPage, Scored, Standing, TopicId, Tree};
-use privet_privacy::{Channel, Decision, HintInput, Marks, Policy, PublicProfile, decide};
+use privet_privacy::{Channel, Decision, HintInput, Marks, Policy, PublicPages, PublicProfile, decide};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
@@ -78,7 +78,17 @@ impl<'a> Person<'a> {
             public.map(|page| (&page.classification.topics[..], &page.classification.suspects[..], page.strength));
         let profile = PublicProfile::build(self.tree, &self.marks, public);
         let Self { pages, shown, channel, .. } = &*self;
-        let input = HintInput { query_text, query, results, pages, shown, spent: shown.len(), channel: *channel };
+        let pages = &PublicPages::among(pages.clone(), &self.marks);
+        let input = HintInput {
+            query_text,
+            query,
+            results,
+            pages,
+            shown,
+            spent: shown.len(),
+            channel: *channel,
+            has_private_word: &|_| false,
+        };
         let decision = decide(self.tree, &self.marks, &profile, &self.policy, &input);
         self.shown.extend(sent(&decision));
         self.shown.sort();

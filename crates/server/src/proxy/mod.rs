@@ -24,8 +24,8 @@ use base64::prelude::BASE64_STANDARD;
 use hyper::body::Incoming;
 use parking_lot::Mutex;
 use privet_core::Privet;
-use privet_core::reading::PROXY_HOST;
-use privet_core::settings::Settings;
+use privet_features::proxy_setup::PROXY_HOST;
+use privet_profile::settings::Settings;
 
 pub(crate) use pac::routes;
 use places::Places;
@@ -62,12 +62,14 @@ impl Proxy {
             let basic = BASE64_STANDARD.decode(secret.trim()).ok().filter(|_| scheme.eq_ignore_ascii_case("basic"))?;
             Some(String::from_utf8(basic).ok()?.strip_prefix("privet:")?.trim().to_owned())
         };
-        password().is_some_and(|password| self.privet.is_proxy_password(&password) || self.privet.is_token(&password))
+        password().is_some_and(|password| {
+            self.privet.proxy_keys.is_proxy_password(&password) || self.privet.access.is_token(&password)
+        })
     }
 
     fn relay(&self) -> Result<Arc<Relay>, Refusal> {
         // The file may name an upstream proxy by now.
-        self.privet.follow_settings_file().or(Err(Refusal::Settings))?;
+        self.privet.person.config.follow_file().or(Err(Refusal::Settings))?;
         let settings = self.privet.settings();
         let mut current = self.relay.lock();
         if let Some((_, relay)) = current.as_ref().filter(|(made_for, _)| Arc::ptr_eq(made_for, &settings)) {
@@ -90,7 +92,7 @@ impl Proxy {
             return relay.send(request, self.places.take()?).await;
         }
         let address = request.uri().to_string();
-        if let Some(query) = searches::web_query(&address).filter(|_| !self.privet.is_exit_of_search(&address)) {
+        if let Some(query) = searches::web_query(&address).filter(|_| !self.privet.searches.is_exit(&address)) {
             let query: String = url::form_urlencoded::byte_serialize(query.as_bytes()).collect();
             let results = format!("http://127.0.0.1:{}/search?q={query}", self.port);
             return Ok((StatusCode::SEE_OTHER, [(header::LOCATION, results)]).into_response());

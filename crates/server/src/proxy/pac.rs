@@ -10,7 +10,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use privet_core::Privet;
-use privet_core::reading::PROXY_HOST;
+use privet_features::proxy_setup::PROXY_HOST;
 use privet_model::Site;
 
 pub(crate) fn routes() -> Router<Arc<Privet>> {
@@ -20,7 +20,7 @@ pub(crate) fn routes() -> Router<Arc<Privet>> {
 async fn answer(State(privet): State<Arc<Privet>>, Query(query): Query<HashMap<String, String>>) -> Response {
     let settings = privet.settings();
     let only = match query.get("listed") {
-        Some(key) if privet.is_list_key(key) => Some(&settings.browser.sites[..]),
+        Some(key) if privet.proxy_keys.is_list_key(key) => Some(&settings.browser.sites[..]),
         Some(_) => return StatusCode::NOT_FOUND.into_response(),
         None => None,
     };

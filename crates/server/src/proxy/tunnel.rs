@@ -12,7 +12,8 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use privet_core::reading::{Authority, PROXY_HOST};
+use jiff::Timestamp;
+use privet_features::proxy_setup::{Authority, PROXY_HOST};
 use rustls::ServerConfig;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -37,8 +38,10 @@ impl Proxy {
         let (relay, place) = (self.relay()?, self.places.take()?);
 
         let ours = host == PROXY_HOST || relay.dialer.lists(host);
-        if let Some(signer) = ours.then(|| self.privet.installed_authority()).flatten().filter(|it| it.covers(host)) {
-            let acceptor = acceptor(&signer, host).ok_or(Refusal::Authority)?;
+        if let Some(signer) =
+            ours.then(|| self.privet.proxy_keys.installed_authority()).flatten().filter(|it| it.covers(host))
+        {
+            let acceptor = acceptor(&signer, host, self.privet.person.profile.now()).ok_or(Refusal::Authority)?;
             tokio::spawn(self.clone().intercept(browser, acceptor, target).inspect(|_| drop(place)));
             return Ok(Response::default());
         }
@@ -78,15 +81,15 @@ impl Proxy {
         *request.uri_mut() = address;
         let mut response = self.answer(request).await.into_response();
         // HTTPS was switched off or the list changed, so the browser's next request gets a tunnel.
-        if self.privet.installed_authority().is_none() && !response.status().is_informational() {
+        if self.privet.proxy_keys.installed_authority().is_none() && !response.status().is_informational() {
             response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
         }
         response
     }
 }
 
-fn acceptor(signer: &Authority, host: &str) -> Option<TlsAcceptor> {
-    let (certificate, key) = signer.certify(host).ok()?;
+fn acceptor(signer: &Authority, host: &str, now: Timestamp) -> Option<TlsAcceptor> {
+    let (certificate, key) = signer.certify(host, now).ok()?;
     let mut config = ServerConfig::builder_with_provider(cryptography())
         .with_safe_default_protocol_versions()
         .ok()?

@@ -1,0 +1,142 @@
+//! One round: read the other devices' files, take over what is new in them, and write this device's.
+
+use std::collections::HashSet;
+
+use privet_model::Choice;
+use privet_outbound::{Outgoing, Purpose};
+use privet_personalize::legibility::{Learner, Rule};
+use privet_profile::ledger::Trace;
+use privet_profile::{Error, Result};
+use privet_store::devices::{Pairing, Version};
+use privet_store::sealed::{self, Content, Pseudonym};
+use privet_store::{DatedChoice, Tombstone};
+use serde::{Deserialize, Serialize};
+
+use super::merge::{Entries, by_subject, own_entries, subject_of};
+use super::{Device, Devices, open};
+
+/// All that leaves a device. No visit, page or query is in it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct DeviceFile {
+    name: String,
+    choices: Entries,
+    forgets: Vec<Tombstone>,
+    legibility: Vec<Rule>,
+}
+
+impl Content for DeviceFile {
+    const KIND: &'static str = "devices";
+    const VERSION: u32 = 1;
+}
+
+/// A pause is about one device. A span of time that was forgotten before joining must not erase another device's
+/// history, which the user never asked to lose.
+fn travels(tombstone: &Tombstone, pairing: &Pairing) -> bool {
+    match tombstone {
+        Tombstone::Hashed { here_only, .. } => !here_only,
+        Tombstone::Span { until, here_only, .. } => !here_only && *until >= pairing.joined,
+        Tombstone::Pause { .. } => false,
+    }
+}
+
+impl Devices {
+    /// Gives the files that it saw, and what it had to skip.
+    pub(super) fn exchange_with_devices(&self, pairing: &Pairing) -> Result<(Vec<sealed::Entry>, Vec<String>)> {
+        let folder = open(pairing)?;
+        let known = self.others()?;
+        let last_read = |member: &Pseudonym| known.iter().find(|device| device.id == member.as_str());
+        let (listed, skipped) = folder.list(|member| last_read(member).is_some()).map_err(Error::failed)?;
+        let mut notes: Vec<_> = skipped.iter().map(ToString::to_string).collect();
+        let (mut devices, mut choices, mut forgets) = (Vec::new(), Vec::new(), HashSet::new());
+        for sealed::Entry { member, .. } in &listed {
+            match folder.read(member) {
+                Ok(file) => {
+                    devices.push((
+                        member,
+                        Device { id: member.to_string(), name: file.name, legibility: file.legibility },
+                    ));
+                    choices.push(file.choices);
+                    forgets.extend(file.forgets.into_iter().filter(|tombstone| travels(tombstone, pairing)));
+                }
+                Err(skipped) => {
+                    notes.push(skipped.to_string());
+                    devices.extend(last_read(member).map(|device| (member, device.clone())));
+                }
+            }
+        }
+        self.profile.store.save_devices(devices.iter().map(|(member, device)| (*member, device)))?;
+        let (choices, unknown) = self.merge_choices(&pairing.member, choices)?;
+        if unknown > 0 {
+            notes.push(format!("Left out {unknown} rules that this version does not know; update Privet here."));
+        }
+        for tombstone in self.profile.store.decisions()?.tombstones {
+            forgets.remove(&tombstone);
+        }
+        if !forgets.is_empty() {
+            self.eraser.apply_forgets(&Vec::from_iter(forgets))?;
+        }
+
+        let mut forgets = self.profile.store.decisions()?.tombstones;
+        forgets.retain(|tombstone| travels(tombstone, pairing));
+        let file = DeviceFile {
+            name: pairing.name.clone(),
+            choices,
+            forgets,
+            legibility: self.profile.store.legibility::<Learner>()?.unwrap_or_default().active_rules(),
+        };
+        if let Some(pending) = folder.prepare(&file).map_err(Error::failed)? {
+            let set = file.choices.values().filter(|entry| entry.choice.is_some()).count();
+            let (forgets, rules) = (file.forgets.len(), file.legibility.len());
+            let text = format!("Encrypted: {set} marks and rules, {forgets} forgets, {rules} legibility rules");
+            let share =
+                Outgoing { recipient: "your devices".into(), purpose: Purpose::DeviceSync, text, topics: Vec::new() };
+            self.ledger.record(&share, Trace::Stored(None))?;
+            pending.write().map_err(Error::failed)?;
+        }
+        Ok((listed, notes))
+    }
+
+    /// Gives this device's entries afterwards, and how many of the others' it could not use.
+    fn merge_choices(&self, me: &Pseudonym, others: Vec<Entries>) -> Result<(Entries, usize)> {
+        let versions = self.profile.store.choice_versions()?;
+        let before = by_subject(self.profile.store.choices()?);
+        let mut entries = own_entries(&before, &versions, me, self.profile.now());
+        let rules = self.profile.rules();
+        let is_private_topic = |key: &str| self.profile.tree.by_key(key).is_some_and(|topic| rules.marks.covers(topic));
+        let mut unknown = 0;
+        for (subject, entry) in others.into_iter().flatten() {
+            let is_usable =
+                |choice: &Choice| subject_of(choice) == subject && self.choices.checked(choice.clone()).is_ok();
+            if entry.choice.as_ref().is_none_or(is_usable) {
+                entries.entry(subject).or_default().merge(entry, &is_private_topic);
+            } else {
+                unknown += 1;
+            }
+        }
+
+        let choice_of = |dated: Option<&DatedChoice>| dated.map(|dated| dated.choice.clone());
+        let changed = entries.iter().filter(|(subject, entry)| entry.choice != choice_of(before.get(subject)));
+        let changes = changed.filter_map(|(subject, entry)| {
+            entry.choice.clone().or_else(|| Some(before.get(subject)?.choice.cleared()))
+        });
+        let changes: Vec<_> = changes.collect();
+        if !changes.is_empty() {
+            self.choices.choose_if(changes, || Ok(by_subject(self.profile.store.choices()?) == before))?;
+        }
+
+        let after = by_subject(self.profile.store.choices()?);
+        let mut moved = Vec::new();
+        for (subject, entry) in &entries {
+            let stored = after.get(subject);
+            // Otherwise the user has just changed it, and the next round finds that as a conflict.
+            if entry.choice == choice_of(stored) {
+                let version = Version { clock: entry.clock.clone(), stored: stored.map(|dated| dated.time) };
+                moved.extend((versions.get(subject) != Some(&version)).then_some((*subject, version)));
+            }
+        }
+        if !moved.is_empty() {
+            self.profile.store.save_choice_versions(&moved)?;
+        }
+        Ok((entries, unknown))
+    }
+}

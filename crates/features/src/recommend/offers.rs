@@ -1,0 +1,297 @@
+//! From a model's candidates to what may be shown, each with its reason.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use privet_classify::{Classifier, PageText, Priority};
+use privet_model::text::clip;
+use privet_model::{Address, Classification, Embedding, Fingerprint, NEUTRAL_INTEREST, SiteRank, TopicId};
+use privet_personalize::recommend::{Likeness, Node, Place, Prediction, Reason, Weights, area};
+use privet_profile::Result;
+use privet_profile::rules::Rules;
+use privet_store::recommend::Sighting;
+
+use super::model::{Model, Sight};
+use super::{Recommendation, Recommendations};
+
+/// Of a browsing session, as given in a call.
+const LONGEST_SESSION: usize = 64;
+/// The candidates that are looked at for one list, since some may not be shown.
+const MOST_TRIED: usize = 200;
+/// The best candidates, whose branches of the tree are offered for narrowing.
+const SURVEYED: usize = 40;
+const LONGEST_NAME: usize = 80;
+
+/// Where the user is.
+#[derive(Default)]
+pub(super) struct Question {
+    trail: Vec<Fingerprint>,
+    site: String,
+    embedding: Option<Embedding>,
+    /// How reasons refer to the last page.
+    name: String,
+}
+
+pub(super) struct Offers<'a> {
+    owner: &'a Recommendations,
+    model: &'a mut Model,
+    rules: Arc<Rules>,
+    classifier: Option<Arc<Classifier>>,
+    dismissed: HashSet<Fingerprint>,
+    topic: Option<TopicId>,
+    areas: BTreeSet<TopicId>,
+}
+
+/// A page with its standing under the user's rules.
+struct Known {
+    address: Address,
+    title: String,
+    private: bool,
+}
+
+impl<'a> Offers<'a> {
+    pub fn new(owner: &'a Recommendations, model: &'a mut Model, topic: Option<TopicId>) -> Result<Self> {
+        let (rules, classifier, dismissed) =
+            (owner.profile.rules(), owner.encoder.classifier(), owner.profile.store.dismissals()?);
+        Ok(Self { owner, model, rules, classifier, dismissed, topic, areas: BTreeSet::new() })
+    }
+
+    /// The recorded browsing session that led to the open page, or else the latest one.
+    pub fn continuing(&mut self, open: Option<&Address>) -> Result<Question> {
+        let page = open.map(Fingerprint::of);
+        let trail = self.model.recommender.trail(page, self.owner.profile.now());
+        self.question(if trail.is_empty() { Vec::from_iter(page) } else { trail }, open)
+    }
+
+    pub fn after(&mut self, session: &[Address]) -> Result<Question> {
+        let recent = session[session.len().saturating_sub(LONGEST_SESSION)..].iter().map(Address::without_secrets);
+        let recent: Vec<_> = recent.collect();
+        self.question(recent.iter().map(Fingerprint::of).collect(), recent.last())
+    }
+
+    fn question(&mut self, trail: Vec<Fingerprint>, open: Option<&Address>) -> Result<Question> {
+        let Some(&page) = trail.last() else {
+            return Ok(Question { name: "where you start".into(), ..Question::default() });
+        };
+        let known = match self.know(page)? {
+            None => open.and_then(|address| self.judge(page, address.clone(), String::new())),
+            known => known,
+        };
+        let Some(known) = known.filter(|known| !known.private || self.model.sight == Sight::Whole) else {
+            return Ok(Question { trail, name: "this page".into(), ..Question::default() });
+        };
+        let stored = self.owner.profile.store.embeddings_of(&[page])?.pop().flatten();
+        let by_slug = || {
+            let slug = slug(&known.address).filter(|_| known.title.is_empty())?;
+            Some(self.classifier.as_ref()?.classify(&[&slug], Priority::Now).remove(0).embedding)
+        };
+        let embedding =
+            stored.or_else(by_slug).or_else(|| Some(self.model.classifications.get(&page)?.embedding.clone()));
+        let name = if open.is_some() { "this page".into() } else { known.name() };
+        Ok(Question { trail, site: known.address.site().into(), embedding, name })
+    }
+
+    /// Comparing by meaning needs vectors for the circle's pages. Returns whether more than `most` were missing.
+    pub fn prepare(&mut self, question: &Question, most: usize) -> bool {
+        let classifier = self.classifier.as_ref().filter(|_| question.embedding.is_some());
+        classifier.is_some_and(|classifier| self.model.read_labels(classifier, most))
+    }
+
+    pub fn next(&mut self, question: &Question, wanted: usize) -> Result<Vec<Recommendation>> {
+        let place = Place { trail: &question.trail, site: &question.site, embedding: question.embedding.as_ref() };
+        let ranked = self.model.recommender.next(&place, wanted, &Weights::default());
+        let candidates = ranked.iter().map(|found| (found.page, found.score, found.reason));
+        self.choose(candidates, wanted, |offers, page, reason| offers.why_next(page, reason, &question.name))
+    }
+
+    /// What the circle speaks for, then unopened results and links that are near the user's interests.
+    pub fn liked(&mut self, seen: &[Sighting], open: Option<&Address>, wanted: usize) -> Result<Vec<Recommendation>> {
+        let open = open.map(Fingerprint::of);
+        let recommender = &self.model.recommender;
+        let by_circle = recommender.liked().filter(|(page, _)| Some(recommender.page(*page).fingerprint) != open);
+        let by_circle: Vec<_> = by_circle.map(|(page, found)| (page, found.interest, found)).collect();
+        let mut liked = self.choose(by_circle.into_iter(), wanted, |_, _, found| why_liked(found))?;
+
+        let mut near = Vec::new();
+        for (sighting, classification) in seen.iter().filter_map(|seen| Some((seen, seen.classification.as_ref()?))) {
+            let Model { recommender, likenesses, .. } = &mut *self.model;
+            let found = likenesses
+                .entry(sighting.fingerprint)
+                .or_insert_with(|| recommender.likeness(&classification.embedding));
+            near.extend(
+                found.filter(|_| Some(sighting.fingerprint) != open).map(|found| (sighting, classification, found)),
+            );
+        }
+        near.sort_by(|a, b| b.2.interest.total_cmp(&a.2.interest));
+        let visited =
+            self.owner.profile.store.labels_of(&near.iter().map(|near| near.0.fingerprint).collect::<Vec<_>>())?;
+        // One read page would otherwise fill the list with a whole page of results.
+        let mut likes = Vec::new();
+        for ((sighting, classification, found), _) in
+            near.into_iter().zip(visited).filter(|(_, visited)| visited.is_none())
+        {
+            let address = Address::parse(&sighting.url)?;
+            let private = self.hides(&address, &sighting.title, &sighting.snippet, classification);
+            let known = Known { address, title: sighting.title.clone(), private };
+            let topic = classification.topics.first().map(|best| best.topic);
+            if !self.may_offer(sighting.fingerprint, &known) {
+                continue;
+            }
+            self.survey(topic);
+            let is_repeat = likes.iter().filter(|&&like| like == found.like).count() >= 2
+                || liked.iter().any(|offer| offer.url == sighting.url || offer.title == sighting.title);
+            if liked.len() < wanted && self.is_on_topic(topic) && !is_repeat {
+                likes.push(found.like);
+                liked.push(self.offer(known, topic, found.interest, self.why_like(found)?));
+            }
+        }
+        Ok(liked)
+    }
+
+    pub fn interest_in(&self, page: Fingerprint, embedding: &Embedding) -> Result<Option<(f32, String)>> {
+        let recommender = &self.model.recommender;
+        let predicted = recommender.find(page).and_then(|node| recommender.prediction(node));
+        match predicted.filter(|found| found.fans > 0 && found.interest > NEUTRAL_INTEREST) {
+            Some(found) => Ok(Some((found.interest, why_liked(found)))),
+            None => {
+                recommender.likeness(embedding).map(|found| Ok((found.interest, self.why_like(found)?))).transpose()
+            }
+        }
+    }
+
+    pub fn areas(&self) -> impl Iterator<Item = String> {
+        self.areas.iter().map(|&area| self.owner.profile.tree[area].path.clone())
+    }
+
+    fn choose<R>(
+        &mut self,
+        candidates: impl Iterator<Item = (Node, f32, R)>,
+        wanted: usize,
+        why: impl Fn(&Self, Node, R) -> String,
+    ) -> Result<Vec<Recommendation>> {
+        let (mut chosen, mut tried) = (Vec::new(), 0);
+        for (rank, (node, score, reason)) in candidates.enumerate() {
+            let entry = self.model.recommender.page(node);
+            let (page, topic) = (entry.fingerprint, entry.topic);
+            if rank < SURVEYED {
+                self.survey(topic);
+            }
+            // The second model adds its private pages only where they rank among its best.
+            let most_tried = if self.model.sight == Sight::Whole { 2 * wanted } else { MOST_TRIED };
+            if chosen.len() < wanted && tried < most_tried && self.is_on_topic(topic) && !self.dismissed.contains(&page)
+            {
+                tried += 1;
+                if let Some(known) = self.know(page)?.filter(|known| self.may_offer(page, known)) {
+                    chosen.push(self.offer(known, topic, score, why(self, node, reason)));
+                }
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn survey(&mut self, topic: Option<TopicId>) {
+        self.areas.extend(topic.and_then(|topic| area(self.owner.profile.tree, topic)));
+    }
+
+    fn is_on_topic(&self, topic: Option<TopicId>) -> bool {
+        self.topic.is_none_or(|wanted| topic.is_some_and(|topic| self.owner.profile.tree.is_under(topic, wanted)))
+    }
+
+    fn may_offer(&self, page: Fingerprint, known: &Known) -> bool {
+        known.private == (self.model.sight == Sight::Whole)
+            && !self.dismissed.contains(&page)
+            && self.rules.rank_of(known.address.site()) != Some(SiteRank::Block)
+    }
+
+    fn offer(&self, known: Known, topic: Option<TopicId>, score: f32, why: String) -> Recommendation {
+        let (title, topic) = (known.title(), topic.map(|topic| self.owner.profile.tree[topic].path.clone()));
+        Recommendation { url: known.address.into(), title, why, topic, private: known.private, score }
+    }
+
+    /// One of the user's own pages, or one that a member shared.
+    fn know(&mut self, page: Fingerprint) -> Result<Option<Known>> {
+        if let Some(known) = self.know_own(page)? {
+            return Ok(Some(known));
+        }
+        let recommender = &self.model.recommender;
+        let Some(label) = recommender.find(page).and_then(|node| recommender.label(node)) else { return Ok(None) };
+        let (address, title, marked) = (Address::parse(&label.url)?, label.title.to_string(), label.private);
+        Ok(self.judge(page, address, title).map(|known| Known { private: known.private || marked, ..known }))
+    }
+
+    fn know_own(&self, page: Fingerprint) -> Result<Option<Known>> {
+        let Some((id, url, title)) = self.owner.profile.store.labels_of(&[page])?.pop().flatten() else {
+            return Ok(None);
+        };
+        let private = !Sight::Public.admits(&self.owner.profile.pages(), id);
+        Ok(Some(Known { address: Address::parse(&url)?, title, private }))
+    }
+
+    /// A member's word for a page's topics is not enough, and says nothing of the user's own topics and words.
+    fn judge(&mut self, page: Fingerprint, address: Address, title: String) -> Option<Known> {
+        let classifier = self.classifier.as_ref()?;
+        let read = || {
+            classifier
+                .classify_pages(&[PageText { address: &address, title: &title, text: "" }], Priority::Now)
+                .remove(0)
+        };
+        self.model.classifications.entry(page).or_insert_with(read);
+        let private = self.hides(&address, &title, "", &self.model.classifications[&page]);
+        Some(Known { address, title, private })
+    }
+
+    fn hides(&self, address: &Address, title: &str, text: &str, classification: &Classification) -> bool {
+        self.rules.screen(self.classifier.as_deref()).judge(address, title, text, classification).is_private()
+    }
+
+    fn why_next(&self, page: Node, reason: Reason, current: &str) -> String {
+        match (reason, self.model.recommender.page(page).visits) {
+            (Reason::YouWentNext, _) => format!("You have gone there from {current}"),
+            (Reason::CircleWentNext, _) => format!("People in your circle go there from {current}"),
+            (Reason::StartsSessions, _) => "You have started browsing there".into(),
+            (Reason::SameTopic(area), _) => {
+                format!("It has followed your pages on {}", self.owner.profile.tree[area].name)
+            }
+            (Reason::LeadsHere, _) => format!("It has led to {current}"),
+            (Reason::FurtherOn, _) => format!("A few steps on from {current}"),
+            (Reason::Close, _) => format!("Close in subject to {current}"),
+            (Reason::AfterClose, _) => format!("It has followed pages like {current}"),
+            (Reason::Prominent, 0) => "Read in your circle".into(),
+            (Reason::Prominent, 1) => "You have read it before".into(),
+            (Reason::Prominent, visits) => format!("You have opened it {visits} times"),
+        }
+    }
+
+    fn why_like(&self, found: Likeness) -> Result<String> {
+        let like = self.know_own(self.model.recommender.page(found.like).fingerprint)?;
+        let shown = like.filter(|known| !known.private || self.model.sight == Sight::Whole);
+        Ok(shown
+            .map_or_else(|| "Like pages that you read".into(), |like| format!("Like {}, which you read", like.name())))
+    }
+}
+
+impl Known {
+    fn title(&self) -> String {
+        if self.title.is_empty() { self.address.key() } else { self.title.clone() }
+    }
+
+    fn name(&self) -> String {
+        let title = self.title();
+        let short = clip(&title, LONGEST_NAME);
+        format!("“{short}{}”", if short.len() < title.len() { "…" } else { "" })
+    }
+}
+
+/// The last worded part of the path, which is often the title. The rest of an address is common to its whole site.
+fn slug(address: &Address) -> Option<String> {
+    let key = address.key();
+    let parts = key.split('?').next()?.split('/').skip(1);
+    let part = parts.filter(|part| part.chars().any(char::is_alphabetic)).last()?;
+    Some(part.trim_end_matches(".html").replace(['_', '-', '+'], " "))
+}
+
+fn why_liked(found: Prediction) -> String {
+    let who = if found.fans == 1 { "Someone".into() } else { format!("{} people", found.fans) };
+    let ground = if found.correlated { ", and your tastes suggest that you would" } else { "" };
+    format!("{who} in your circle liked it{ground}")
+}

@@ -1,0 +1,164 @@
+//! What is held in memory about every page, and its standing under the rules.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use jiff::Timestamp;
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
+use privet_model::{Fading, PageId, Scored, Standing, TopicId};
+use privet_store::{PageFacts, Store, StoredVisit};
+
+use crate::Result;
+use crate::rules::{Judgement, Rules, Subject};
+
+#[derive(Default)]
+pub(crate) struct Catalog {
+    /// In the order of their ids.
+    facts: RwLock<Vec<PageFacts>>,
+    /// Also held from reading the database to writing `facts`, so that an older state never follows a newer.
+    clicked_queries: Mutex<HashSet<PageId>>,
+    /// Rises with each change that a snapshot depends on.
+    version: AtomicU64,
+}
+
+impl Catalog {
+    pub fn version(&self) -> u64 {
+        self.version.load(Ordering::Acquire)
+    }
+
+    pub fn under(&self, rules: Arc<Rules>, now: Timestamp) -> Pages<'_> {
+        Pages { facts: self.facts.read_recursive(), rules, fading: Fading::at(now) }
+    }
+
+    pub fn reload(&self, store: &Store, now: Timestamp) -> Result<()> {
+        let mut clicked = self.clicked_queries.lock();
+        let mut all = Vec::new();
+        store.all_facts(now, |facts| all.push(facts))?;
+        all.shrink_to_fit();
+        *clicked = all.iter().flat_map(|facts| &facts.clicks).map(|click| click.query).collect();
+        *self.facts.write() = all;
+        self.version.fetch_add(1, Ordering::AcqRel);
+        Ok(())
+    }
+
+    pub fn refresh(&self, store: &Store, ids: &[PageId], now: Timestamp) -> Result<()> {
+        let mut clicked = self.clicked_queries.lock();
+        let fresh = store.facts(ids, now)?;
+        let (mut all, mut matters) = (self.facts.write(), false);
+        for facts in fresh {
+            clicked.extend(facts.clicks.iter().map(|click| click.query));
+            match all.binary_search_by_key(&facts.id, |known| known.id) {
+                Ok(at) => {
+                    let known = &all[at];
+                    // A query counts only for whether its clicks are private.
+                    matters |= !facts.is_query
+                        || clicked.contains(&facts.id)
+                            && (known.pending, known.withheld, known.foreign, &known.suspects)
+                                != (facts.pending, facts.withheld, facts.foreign, &facts.suspects);
+                    all[at] = facts;
+                }
+                Err(at) => {
+                    matters |= !facts.is_query;
+                    all.insert(at, facts);
+                }
+            }
+        }
+        self.version.fetch_add(matters.into(), Ordering::AcqRel);
+        Ok(())
+    }
+}
+
+/// The catalog as the rules see it. Learning waits while one of these is held: take it briefly, and one at a time.
+pub struct Pages<'a> {
+    facts: RwLockReadGuard<'a, Vec<PageFacts>>,
+    pub rules: Arc<Rules>,
+    fading: Fading,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Judged<'a> {
+    pub facts: &'a PageFacts,
+    /// A page that waits for the classifier is not public. One known only from private visits is private.
+    pub judgement: Judgement,
+    /// Of all visits for a private page, and of the public ones for any other.
+    pub strength: f32,
+    /// With the user's correction.
+    pub topics: &'a [Scored],
+    pub suspects: &'a [TopicId],
+}
+
+impl Judged<'_> {
+    pub fn is_private(&self) -> bool {
+        self.judgement.is_private()
+    }
+
+    pub fn is_public(&self) -> bool {
+        self.judgement.standing == Standing::Public
+    }
+
+    pub fn is_cleared(&self) -> bool {
+        self.judgement.is_cleared()
+    }
+
+    /// As against a query, or a page that was only linked to or rejected.
+    pub fn was_read(&self) -> bool {
+        !self.facts.is_query && self.facts.visit_count > 0
+    }
+}
+
+impl Pages<'_> {
+    pub fn get(&self, id: PageId) -> Option<Judged<'_>> {
+        self.facts_of(id).map(|facts| self.judge(facts))
+    }
+
+    /// Queries included.
+    pub fn all(&self) -> impl Iterator<Item = Judged<'_>> {
+        self.facts.iter().map(|facts| self.judge(facts))
+    }
+
+    /// An unknown page counts as private.
+    pub fn is_private(&self, id: PageId) -> bool {
+        self.get(id).is_none_or(|page| page.is_private())
+    }
+
+    /// By itself, by its page, or by the query that led to it.
+    pub fn is_private_visit(&self, visit: &StoredVisit) -> bool {
+        visit.private || self.is_private(visit.page) || visit.query.is_some_and(|query| self.hides_query(query))
+    }
+
+    fn facts_of(&self, id: PageId) -> Option<&PageFacts> {
+        // Ids rise by one, but for forgotten pages, so few places can hold this one.
+        let (before, after) = (id.0.checked_sub(self.facts.first()?.id.0)?, self.facts.last()?.id.0.checked_sub(id.0)?);
+        let last = self.facts.len() - 1;
+        let near = &self.facts[last.saturating_sub(after as usize)..=last.min(before as usize)];
+        near.binary_search_by_key(&id, |facts| facts.id).ok().map(|at| &near[at])
+    }
+
+    /// A query that cannot be judged is treated as a private one.
+    pub fn hides_query(&self, query: PageId) -> bool {
+        self.get(query).is_none_or(|query| !query.judgement.is_cleared_to_send())
+    }
+
+    fn judge<'a>(&'a self, facts: &'a PageFacts) -> Judged<'a> {
+        let (topics, suspects) = match self.rules.corrections.get(&facts.fingerprint) {
+            Some(corrected) => (std::slice::from_ref(corrected), std::slice::from_ref(&corrected.topic)),
+            None => (&*facts.topics, &*facts.suspects),
+        };
+        let (mut public, mut private) = (facts.weight, facts.private_weight);
+        for click in &facts.clicks {
+            *(if click.private || self.hides_query(click.query) { &mut private } else { &mut public }) += click.weight;
+        }
+        let judgement = self.rules.judge(&Subject {
+            fingerprint: Some(facts.fingerprint),
+            topics,
+            suspects,
+            is_withheld: facts.withheld,
+            has_private_visits_only: public == 0.0 && private > 0.0,
+            is_pending: facts.pending,
+            is_foreign: facts.foreign,
+        });
+        let weight = if judgement.is_private() { public + private } else { public };
+        Judged { facts, judgement, strength: self.fading.strength(weight), topics, suspects }
+    }
+}

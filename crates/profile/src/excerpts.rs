@@ -1,0 +1,150 @@
+//! Judges events, paragraphs and translated passages by their own words, whatever the standing of their page.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use privet_classify::{Classifier, Priority};
+use privet_model::text::clip;
+use privet_model::{Classification, Fingerprint, TopicId};
+use privet_store::{Excerpt, ExcerptKind, Tombstone, Tombstones};
+
+use crate::encoder::Encoder;
+use crate::settings::Config;
+use crate::upkeep::{Change, Subscriber};
+use crate::{Profile, Result};
+
+const MOST_CLASSIFICATIONS: usize = 10_000;
+/// In bytes. In a longer text, one private sentence would be drowned by the others.
+const LONGEST_PART: usize = 240;
+
+pub struct Excerpts {
+    profile: Arc<Profile>,
+    config: Arc<Config>,
+    encoder: Arc<Encoder>,
+    /// By text. They do not depend on the marks, so they outlast a change to those.
+    classifications: Mutex<HashMap<String, Arc<Classification>>>,
+}
+
+pub struct JudgedExcerpt {
+    pub private: bool,
+    /// Of the start of the excerpt's own words.
+    pub classification: Arc<Classification>,
+    /// Every topic that any part of it may belong to.
+    pub suspects: Vec<TopicId>,
+}
+
+impl Excerpts {
+    pub fn new(profile: &Arc<Profile>, config: &Arc<Config>, encoder: &Arc<Encoder>) -> Self {
+        Self {
+            profile: profile.clone(),
+            config: config.clone(),
+            encoder: encoder.clone(),
+            classifications: Default::default(),
+        }
+    }
+
+    /// With no encoder, all are private.
+    pub fn judge(&self, excerpts: &[Excerpt]) -> Vec<JudgedExcerpt> {
+        self.judge_with((!excerpts.is_empty()).then(|| self.encoder.classifier()).flatten().as_deref(), excerpts)
+    }
+
+    fn judge_with(&self, classifier: Option<&Classifier>, excerpts: &[Excerpt]) -> Vec<JudgedExcerpt> {
+        let Some(classifier) = classifier else {
+            let unread = |_| JudgedExcerpt { private: true, classification: Arc::default(), suspects: Vec::new() };
+            return excerpts.iter().map(unread).collect();
+        };
+        let kept = &self.classifications;
+        let mut classifications =
+            Some(kept.lock().clone()).filter(|kept| kept.len() < MOST_CLASSIFICATIONS).unwrap_or_default();
+        let texts = excerpts.iter().flat_map(parts_of).filter(|text| !classifications.contains_key(*text));
+        let unread = Vec::from_iter(texts.collect::<BTreeSet<_>>());
+        if !unread.is_empty() {
+            let read = classifier.classify(&unread, Priority::Background).into_iter().map(Arc::new);
+            classifications.extend(unread.into_iter().map(String::from).zip(read));
+            kept.lock().clone_from(&classifications);
+        }
+        let rules = self.profile.rules();
+        let screen = rules.screen(Some(classifier));
+        let judged = |excerpt: &Excerpt| {
+            let parts: Vec<_> = parts_of(excerpt).map(|part| &classifications[part]).collect();
+            let whole = excerpt.texts.join("\n");
+            let is_private = |classification: &&Arc<Classification>| {
+                let judgement = screen.judge(&excerpt.address, &whole, "", classification);
+                if excerpt.kind == ExcerptKind::Translation {
+                    !judgement.is_cleared_to_send()
+                } else {
+                    judgement.is_private()
+                }
+            };
+            JudgedExcerpt {
+                private: parts.iter().any(is_private),
+                classification: parts[0].clone(),
+                suspects: parts.iter().flat_map(|classification| &classification.suspects).copied().collect(),
+            }
+        };
+        excerpts.iter().map(judged).collect()
+    }
+
+    /// Adds to the tombstones of pages those of the excerpts that a forget means on other pages.
+    pub fn tombstones_of(
+        &self,
+        classifier: &Classifier,
+        mut tombstones: Vec<Tombstone>,
+        now: Timestamp,
+        is_meant: impl Fn(&JudgedExcerpt) -> bool,
+    ) -> Result<Vec<Tombstone>> {
+        let (key, pages, mut excerpts) =
+            (self.profile.store.tombstone_key()?, Tombstones::new(&tombstones), self.profile.store.excerpts()?);
+        excerpts.retain(|Excerpt { kind, address, .. }| {
+            *kind == ExcerptKind::Translation || !pages.forgot_page(Fingerprint::of(address), address.site(), now)
+        });
+        let judgements = self.judge_with(Some(classifier), &excerpts);
+        let gone = with_repeats(&excerpts, judgements.iter().map(is_meant).collect());
+        let gone = excerpts.iter().zip(gone).filter(|(_, is_gone)| *is_gone);
+        tombstones.extend(gone.map(|(excerpt, _)| Tombstone::page(key, excerpt.fingerprint(), now)));
+        Ok(tombstones)
+    }
+
+    /// For each excerpt of one page, whether it was forgotten since that time, or is private and not to be stored.
+    pub fn unwanted(&self, excerpts: &[Excerpt], since: Timestamp) -> Vec<bool> {
+        let judgements = if self.config.settings().privacy.store_private { Vec::new() } else { self.judge(excerpts) };
+        let rules = self.profile.rules();
+        let is_unwanted = |(at, excerpt): (usize, &Excerpt)| {
+            judgements.get(at).is_some_and(|judged| judged.private) || excerpt.was_forgotten(&rules.tombstones, since)
+        };
+        with_repeats(excerpts, excerpts.iter().enumerate().map(is_unwanted).collect())
+    }
+}
+
+/// The line that lists a private event goes with it, even where that line reads as public.
+fn with_repeats(excerpts: &[Excerpt], chosen: Vec<bool>) -> Vec<bool> {
+    let gone: Vec<_> = excerpts.iter().zip(&chosen).filter(|(_, is_chosen)| **is_chosen).collect();
+    let goes =
+        |(excerpt, &is_chosen): (&Excerpt, &bool)| is_chosen || gone.iter().any(|(other, _)| excerpt.repeats(other));
+    excerpts.iter().zip(&chosen).map(goes).collect()
+}
+
+/// One at least. They end with a sentence where they can, or else with a word.
+fn parts_of(excerpt: &Excerpt) -> impl Iterator<Item = &str> {
+    excerpt.texts.iter().flat_map(|text| {
+        let mut rest = Some(text.as_str());
+        std::iter::from_fn(move || {
+            let text = rest.take()?;
+            let most = clip(text, LONGEST_PART);
+            let end = most.rfind(". ").or_else(|| most.rfind(' ')).filter(|_| most.len() < text.len());
+            let (part, later) = text.split_at(end.map_or(most.len(), |end| end + 1));
+            rest = Some(later.trim_start()).filter(|later| !later.is_empty());
+            Some(part)
+        })
+    })
+}
+
+impl Subscriber for Excerpts {
+    fn on_change(&self, change: &Change) {
+        if let Change::Replaced | Change::Settings = change {
+            self.classifications.lock().clear();
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The user's choices as they stand, in the form that is quick to apply. A change replaces the whole.
+
+mod secrets;
+mod standing;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use jiff::Timestamp;
+use privet_classify::Classifier;
+use privet_model::{Address, Choice, Fingerprint, Scored, Site, SitePrivacy, SiteRank, TopicId, Tree};
+use privet_privacy::Marks;
+use privet_store::{Store, Tombstones};
+
+pub use secrets::Secrets;
+pub use standing::{Cause, Judgement, Screen, Subject};
+
+use crate::Result;
+
+pub(crate) const PAUSED_SINCE: &str = "paused_since";
+
+pub struct Rules {
+    /// By subject.
+    pub choices: BTreeMap<String, Choice>,
+    pub marks: Marks,
+    pub secrets: Secrets,
+    pub private_pages: HashSet<Fingerprint>,
+    pub corrections: HashMap<Fingerprint, Scored>,
+    pub bangs: BTreeMap<String, String>,
+    pub tombstones: Tombstones,
+    pub paused_since: Option<Timestamp>,
+    /// Some marks were lost, or name a topic that this tree lacks. Nothing but plain queries may leave.
+    pub unreadable: bool,
+    ranks: HashMap<String, SiteRank>,
+}
+
+impl Rules {
+    pub fn load(store: &Store, tree: &Tree) -> Result<Self> {
+        let decisions = store.decisions()?;
+        let choices = decisions.choices.into_iter().map(|dated| (dated.choice.subject(), dated.choice)).collect();
+        let rules = Self::new(choices, tree);
+        Ok(Self {
+            tombstones: Tombstones::new(&decisions.tombstones),
+            paused_since: store.meta(PAUSED_SINCE)?.and_then(|time| Timestamp::from_millisecond(time).ok()),
+            unreadable: rules.unreadable || store.decisions_lost()?,
+            ..rules
+        })
+    }
+
+    fn new(choices: BTreeMap<String, Choice>, tree: &Tree) -> Self {
+        let (mut marked, mut unreadable) = (Vec::new(), false);
+        let (mut private_pages, mut corrections, mut bangs, mut ranks) =
+            (HashSet::new(), HashMap::new(), BTreeMap::new(), HashMap::new());
+        for choice in choices.values() {
+            match choice {
+                Choice::Mark { topic, sensitivity: Some(sensitivity) } => match tree.by_key(topic) {
+                    Some(topic) => marked.push((topic, *sensitivity)),
+                    None => unreadable |= *sensitivity > 0.0,
+                },
+                Choice::PageTopic { page, topic: Some(topic) } => match tree.by_key(topic) {
+                    Some(topic) => _ = corrections.insert(*page, Scored { topic, score: 1.0 }),
+                    None => _ = private_pages.insert(*page),
+                },
+                Choice::PrivatePage { page, private: true } => _ = private_pages.insert(*page),
+                Choice::SiteRank { site, rank: Some(rank) } => _ = ranks.insert(site.to_string(), *rank),
+                Choice::Bang { name, address: Some(address) } => _ = bangs.insert(name.clone(), address.clone()),
+                _ => {}
+            }
+        }
+        Self {
+            marks: Marks::new(tree, marked),
+            secrets: Secrets::new(choices.values()),
+            choices,
+            private_pages,
+            corrections,
+            bangs,
+            tombstones: Tombstones::default(),
+            paused_since: None,
+            unreadable,
+            ranks,
+        }
+    }
+
+    /// What stands now on the subject of `choice`.
+    pub fn current(&self, choice: &Choice) -> Choice {
+        self.choices.get(&choice.subject()).cloned().unwrap_or_else(|| choice.cleared())
+    }
+
+    pub fn may_learn_from(&self, address: &Address, time: Timestamp) -> bool {
+        self.paused_since.is_none_or(|since| time < since)
+            && self.secrets.privacy_of(address.site()) != Some(SitePrivacy::NeverLearn)
+            && !self.tombstones.was_paused(time)
+            && !self.tombstones.cover(address, time)
+    }
+
+    /// By its words alone. The encoder need not read a text that does not.
+    pub fn may_name_secret(&self, classifier: &Classifier, text: &str) -> bool {
+        classifier.named_topics(text).into_iter().any(|topic| self.marks.covers(topic))
+    }
+
+    /// Whether a hint that named the topic stays off the screen.
+    pub fn hides_topic(&self, tree: &Tree, topic: TopicId) -> bool {
+        self.marks.covers(topic) || self.secrets.has_private_word(&tree[topic].hint)
+    }
+
+    /// The most specific rule counts.
+    pub fn rank_of(&self, host: &str) -> Option<SiteRank> {
+        Site::enclosing(host).find_map(|site| self.ranks.get(site).copied())
+    }
+}

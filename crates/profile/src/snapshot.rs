@@ -1,0 +1,102 @@
+//! The profile as searches read it. It is frozen, so a search never sees half of a change.
+
+use std::sync::Arc;
+
+use privet_model::{Standing, TopicId, Tree};
+use privet_privacy::PublicProfile;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::candidates::Candidates;
+use crate::catalog::{Judged, Pages};
+use crate::rules::Rules;
+
+pub struct Snapshot {
+    pub rules: Arc<Rules>,
+    /// Nothing else here may have a part in what is sent.
+    pub public: PublicPart,
+    pub unplaced_pages: Candidates,
+    pub private_pages: Candidates,
+    pub counts: PageCounts,
+    whole: Vec<f64>,
+    pub(crate) stamp: Stamp,
+}
+
+/// Made of public pages alone.
+pub struct PublicPart {
+    pub topics: PublicProfile,
+    pub pages: Candidates,
+}
+
+/// What a snapshot was made from, besides the rules.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub catalog_version: u64,
+    /// Interests fade from day to day.
+    pub day: i64,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct PageCounts {
+    pub public: usize,
+    pub private: usize,
+    pub unplaced: usize,
+    /// Those of the others that wait for the classifier.
+    pub pending: usize,
+    /// Those of the others in a language that the encoder does not know.
+    pub foreign: usize,
+}
+
+impl PageCounts {
+    pub fn add(&mut self, page: &Judged) {
+        *match page.judgement.standing {
+            Standing::Public => &mut self.public,
+            Standing::Private => &mut self.private,
+            Standing::Unplaced => &mut self.unplaced,
+        } += 1;
+        self.pending += usize::from(page.facts.pending);
+        self.foreign += usize::from(page.facts.foreign);
+    }
+
+    pub fn total(&self) -> usize {
+        self.public + self.private + self.unplaced
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn build(tree: &Tree, pages: &Pages, stamp: Stamp) -> Self {
+        let (mut counts, mut whole) = (PageCounts::default(), vec![0.0; tree.node_count()]);
+        let (public, others): (Vec<_>, Vec<_>) = pages.all().filter(Judged::was_read).partition(Judged::is_public);
+        for page in public.iter().chain(&others) {
+            counts.add(page);
+            page.topics
+                .iter()
+                .for_each(|scored| whole[scored.topic.index()] += f64::from(scored.score * page.strength));
+        }
+        for topic in tree.topics().rev() {
+            whole[tree.parent(topic).unwrap_or(TopicId::ROOT).index()] += whole[topic.index()];
+        }
+        let supports = public.iter().map(|page| (page.topics, page.suspects, page.strength));
+        Self {
+            rules: pages.rules.clone(),
+            public: PublicPart {
+                topics: PublicProfile::build(tree, &pages.rules.marks, supports),
+                pages: Candidates::new(tree, public.iter()),
+            },
+            unplaced_pages: Candidates::new(tree, others.iter().filter(|page| !page.is_private())),
+            private_pages: Candidates::new(tree, others.iter().filter(|page| page.is_private())),
+            counts,
+            whole,
+            stamp,
+        }
+    }
+
+    /// With private pages.
+    pub fn whole_support(&self, topic: TopicId) -> f64 {
+        self.whole[topic.index()]
+    }
+
+    pub fn shown_support(&self, topic: TopicId, show_private: bool) -> f64 {
+        if show_private { self.whole_support(topic) } else { self.public.topics.support(topic) }
+    }
+}

@@ -1,0 +1,60 @@
+//! The parts of Privet that a search depends on.
+
+use std::sync::Arc;
+
+use privet_model::{Address, SearchResult};
+use privet_profile::backlog::Backlog;
+use privet_profile::clicks::HiddenClicks;
+use privet_profile::encoder::Encoder;
+use privet_profile::forget::Eraser;
+use privet_profile::history::History;
+use privet_profile::learning::Learner;
+use privet_profile::ledger::Ledger;
+use privet_profile::settings::Config;
+use privet_profile::upkeep::Upkeep;
+use privet_profile::{Person, Profile};
+use tokio::sync::Semaphore;
+
+use crate::engines::Engines;
+
+/// Searches that use the encoder at one time. More get plain results.
+const MOST_PERSONALIZED: usize = 8;
+
+/// Is told a public query and its results, in the engines' order.
+pub type ResultsObserver = Box<dyn Fn(Address, &[&SearchResult]) + Send + Sync>;
+
+pub(crate) struct Context {
+    pub profile: Arc<Profile>,
+    pub config: Arc<Config>,
+    pub encoder: Arc<Encoder>,
+    pub backlog: Arc<Backlog>,
+    pub learner: Arc<Learner>,
+    pub history: Arc<History>,
+    pub clicks: Arc<HiddenClicks>,
+    pub eraser: Arc<Eraser>,
+    pub ledger: Arc<Ledger>,
+    pub upkeep: Arc<Upkeep>,
+    pub engines: Arc<Engines>,
+    pub personalizing: Semaphore,
+    pub observer: ResultsObserver,
+}
+
+impl Context {
+    pub fn new(person: &Person, engines: &Arc<Engines>, observer: ResultsObserver) -> Self {
+        Self {
+            profile: person.profile.clone(),
+            config: person.config.clone(),
+            encoder: person.encoder.clone(),
+            backlog: person.backlog.clone(),
+            learner: person.learner.clone(),
+            history: person.history.clone(),
+            clicks: person.clicks.clone(),
+            eraser: person.eraser.clone(),
+            ledger: person.ledger.clone(),
+            upkeep: person.upkeep.clone(),
+            engines: engines.clone(),
+            personalizing: Semaphore::new(MOST_PERSONALIZED),
+            observer,
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The list of engines as people see and change it. No key comes out of here.
+
+use jiff::Timestamp;
+use privet_outbound::{EngineKind, EngineSettings, FailureKind};
+use privet_profile::{Error, Result, blocking};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Engines, Source};
+
+#[derive(Serialize, TS)]
+pub struct EngineList {
+    /// In the order of the settings, those switched off included.
+    engines: Vec<ListedEngine>,
+    kinds: Vec<ListedKind>,
+}
+
+#[derive(Serialize, TS)]
+struct ListedEngine {
+    /// Holds until the engine is moved or changed.
+    id: String,
+    label: String,
+    settings: EngineSettings,
+    has_key: bool,
+    gets_private_queries: bool,
+    gets_hints: bool,
+    #[ts(type = "string | null")]
+    cooling_until: Option<Timestamp>,
+}
+
+#[derive(Serialize, TS)]
+struct ListedKind {
+    kind: EngineKind,
+    title: &'static str,
+    sees: &'static str,
+    /// The settings that it cannot do without, and those that it can.
+    needs: &'static [&'static str],
+    takes: &'static [&'static str],
+}
+
+/// A new engine, or with `id` a changed one. Leave `key` out to keep it, and empty to remove it.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct EngineDraft {
+    id: Option<String>,
+    settings: EngineSettings,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum EngineChange {
+    Save { draft: Box<EngineDraft> },
+    Move { id: String, to: usize },
+    Remove { id: String },
+}
+
+#[derive(Serialize, TS)]
+pub struct EngineTest {
+    /// None when it works.
+    failure: Option<FailureKind>,
+    /// Reads on from the engine's name.
+    message: String,
+}
+
+impl Engines {
+    pub fn list(&self) -> Result<EngineList> {
+        self.config.follow_file()?;
+        let settings = self.config.settings();
+        let first = |is_wanted: fn(&EngineSettings) -> bool| {
+            settings.engines.iter().position(|engine| engine.enabled && is_wanted(engine))
+        };
+        let private = first(|engine| engine.kind != EngineKind::Local);
+        let hinted = first(|engine| engine.channel().is_some()).filter(|_| settings.policy().budget > 0);
+        let engines = settings.engines.iter().enumerate().map(|(place, engine)| ListedEngine {
+            id: id_of(place, engine),
+            label: engine.label(),
+            settings: engine.without_secrets(),
+            has_key: engine.has_key(),
+            gets_private_queries: private == Some(place),
+            gets_hints: hinted == Some(place),
+            cooling_until: self.paces.of(engine).lock().cooling_until(self.profile.now()),
+        });
+        let kinds = EngineKind::ALL.map(|kind| ListedKind {
+            kind,
+            title: kind.title(),
+            sees: kind.sees(),
+            needs: kind.needs(),
+            takes: kind.takes(),
+        });
+        Ok(EngineList { engines: engines.collect(), kinds: kinds.into() })
+    }
+
+    pub fn change(&self, change: EngineChange) -> Result<EngineList> {
+        self.config.update(|settings| {
+            let engines = &mut settings.engines;
+            match change {
+                EngineChange::Save { draft } => match draft.read(engines)? {
+                    (Some(place), engine) => engines[place] = engine,
+                    (None, engine) => engines.push(named_apart(engine, engines)),
+                },
+                EngineChange::Move { id, to } => {
+                    let engine = engines.remove(place_of(&id, engines)?);
+                    engines.insert(to.min(engines.len()), engine);
+                }
+                EngineChange::Remove { id } => drop(engines.remove(place_of(&id, engines)?)),
+            }
+            Ok(())
+        })?;
+        self.list()
+    }
+
+    /// Saves nothing, so that an engine can be tried before it is added. A cool-down holds for tests too.
+    pub async fn test(&self, draft: EngineDraft) -> Result<EngineTest> {
+        let client = blocking(|| self.config.client())?;
+        let engine = EngineSettings { enabled: true, ..draft.read(&self.config.settings().engines)?.1 };
+        engine.check().map_err(Error::Invalid)?;
+        Ok(match Source::new(engine, &self.paces)?.test(&client, &self.ledger.about(None)).await {
+            Ok(message) => EngineTest { failure: None, message },
+            Err(failure) => EngineTest { failure: Some(failure.kind), message: failure.message },
+        })
+    }
+}
+
+impl EngineDraft {
+    fn read(self, engines: &[EngineSettings]) -> Result<(Option<usize>, EngineSettings)> {
+        let Some(id) = self.id else { return Ok((None, self.settings.tidied())) };
+        let place = place_of(&id, engines)?;
+        Ok((Some(place), self.settings.edited_from(&engines[place]).map_err(Error::Invalid)?))
+    }
+}
+
+/// More than the place, so that a window that shows an old list cannot change the wrong engine.
+fn id_of(place: usize, engine: &EngineSettings) -> String {
+    let shown = serde_json::to_vec(&engine.without_secrets()).unwrap_or_default();
+    format!("{place}-{}", &blake3::hash(&shown).to_hex()[..8])
+}
+
+fn place_of(id: &str, engines: &[EngineSettings]) -> Result<usize> {
+    let place = engines.iter().enumerate().position(|(place, engine)| id_of(place, engine) == id);
+    place.ok_or_else(|| Error::NotFound("the list of engines has changed meanwhile; look at it again".into()))
+}
+
+/// The ledger and the results tell engines apart by their labels.
+fn named_apart(mut engine: EngineSettings, others: &[EngineSettings]) -> EngineSettings {
+    let (label, mut number) = (engine.label(), 1);
+    while others.iter().any(|other| other.label() == engine.label()) {
+        number += 1;
+        engine.name = Some(format!("{label} {number}"));
+    }
+    engine
+}

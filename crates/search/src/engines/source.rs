@@ -1,0 +1,114 @@
+use std::sync::Arc;
+
+use privet_model::query::Filters;
+use privet_model::{Address, SearchResult, Visit};
+use privet_outbound::{
+    Ask, Client, Cursor, Engine, EngineKind, EngineSettings, Failure, FailureKind, Ledger, TEST_QUERY,
+};
+use privet_privacy::Hint;
+use privet_profile::{Result, blocking};
+
+use super::embedded::Embedded;
+use super::paces::Paces;
+
+pub struct Source {
+    pub settings: EngineSettings,
+    kind: Kind,
+}
+
+enum Kind {
+    Remote(Box<Engine>, Arc<Paces>),
+    Embedded(Embedded),
+}
+
+/// Where an engine's next page starts.
+#[derive(Debug, Clone)]
+pub enum Next {
+    Remote(Cursor),
+    Embedded(usize),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Found {
+    pub results: Vec<SearchResult>,
+    pub next: Option<Next>,
+    pub upstream_failures: Vec<(String, String)>,
+}
+
+impl Source {
+    pub(super) fn new(settings: EngineSettings, paces: &Arc<Paces>) -> Result<Self> {
+        let kind = match settings.kind {
+            EngineKind::Local => Kind::Embedded(Embedded::new(&settings)),
+            _ => Kind::Remote(Box::new(Engine::new(settings.clone(), paces.of(&settings))?), paces.clone()),
+        };
+        Ok(Self { settings, kind })
+    }
+
+    pub fn remote(&self) -> Option<&Engine> {
+        match &self.kind {
+            Kind::Remote(engine, _) => Some(engine),
+            Kind::Embedded(_) => None,
+        }
+    }
+
+    /// Whoever gets the requests. The budget goes by this, so renaming an engine does not renew it.
+    pub fn observer(&self) -> String {
+        let host =
+            self.settings.url.as_deref().and_then(|url| Some(url::Url::parse(url.trim()).ok()?.host_str()?.to_owned()));
+        host.unwrap_or_else(|| self.settings.kind.name().trim_end_matches("-api").into())
+    }
+
+    pub async fn search(
+        &self,
+        client: &Client,
+        ledger: &dyn Ledger,
+        (query, filters): (&str, &Filters),
+        hint: Option<&Hint>,
+        from: Option<&Next>,
+    ) -> Result<Found, Failure> {
+        match &self.kind {
+            Kind::Remote(engine, paces) => {
+                let cursor = if let Some(Next::Remote(cursor)) = from { Some(cursor) } else { None };
+                let answer = engine.search(client, ledger, Ask { query, hint, filters, cursor }).await;
+                paces.save();
+                let answer = answer?;
+                Ok(Found {
+                    results: answer.results,
+                    next: answer.next.map(Next::Remote),
+                    upstream_failures: answer.upstream_failures,
+                })
+            }
+            Kind::Embedded(engine) => {
+                let start = if let Some(Next::Embedded(start)) = from { *start } else { 0 };
+                blocking(|| engine.search(ledger, query, hint, start))
+            }
+        }
+    }
+
+    /// Says what a trial search found. It reads on from the engine's name, as a failure does.
+    pub async fn test(&self, client: &Client, ledger: &dyn Ledger) -> Result<String, Failure> {
+        match &self.kind {
+            Kind::Remote(engine, paces) => {
+                let answer = engine.test(client, ledger).await;
+                paces.save();
+                let answer = answer?;
+                let failed = answer.upstream_failures.iter().map(|(part, why)| format!("; {part} failed ({why})"));
+                let found = counted(answer.results.len(), "result");
+                Ok(format!("gave {found} for “{TEST_QUERY}”{}", failed.collect::<String>()))
+            }
+            Kind::Embedded(engine) => match blocking(|| engine.library())?.size() {
+                0 => Err(Failure::new(FailureKind::Refused, "has no text, Markdown or HTML file in its `path`")),
+                documents => Ok(format!("holds {}", counted(documents, "document"))),
+            },
+        }
+    }
+
+    pub fn document(&self, address: &Address) -> Option<Visit> {
+        let Kind::Embedded(engine) = &self.kind else { return None };
+        engine.library().ok()?.document(address).cloned()
+    }
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

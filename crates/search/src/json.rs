@@ -1,0 +1,140 @@
+//! A whole search in one answer, in SearXNG's shape.
+
+use std::sync::Arc;
+
+use privet_model::SiteRank;
+use privet_profile::{Error, Result, blocking};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::context::Context;
+use crate::query::{Asker, Query, SearchRequest};
+use crate::route::Hold;
+use crate::searches::{Search, Searches};
+use crate::state::{ResultPage, State};
+use crate::view::{PrivacyReport, failures, own_matches, report};
+
+const LAST_PAGE: usize = 10;
+
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct JsonRequest {
+    #[serde(flatten)]
+    pub search: SearchRequest,
+    /// From 1.
+    pub page: Option<usize>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct JsonResults {
+    pub query: String,
+    pub number_of_results: usize,
+    pub results: Vec<JsonResult>,
+    pub unresponsive_engines: Vec<(String, String)>,
+    pub history: Vec<JsonPage>,
+    pub privacy: PrivacyReport,
+    /// Where a bang leads.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub redirect: Option<String>,
+    /// Nothing was sent. Search again with `confirmed` once the user agrees.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub needs_consent: bool,
+    /// Always empty, and there because SearXNG's clients read them.
+    pub answers: Vec<String>,
+    pub corrections: Vec<String>,
+    pub infoboxes: Vec<String>,
+    pub suggestions: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct JsonResult {
+    pub url: String,
+    pub title: String,
+    pub content: String,
+    pub engine: String,
+    pub engines: Vec<String>,
+    pub category: String,
+    /// Falls with the place, for clients that sort by it.
+    pub score: f64,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct JsonPage {
+    pub url: String,
+    pub title: String,
+}
+
+impl Searches {
+    pub async fn search_json(&self, request: JsonRequest) -> Result<JsonResults> {
+        let page = request.page.unwrap_or(1);
+        if !(1..=LAST_PAGE).contains(&page) {
+            return Err(Error::invalid(format!("the page must be from 1 to {LAST_PAGE}")));
+        }
+        let (search, first_sent) = match (page > 1).then(|| self.same_as(&request.search)).transpose()?.flatten() {
+            Some(earlier) => (earlier.clone(), earlier.finished().await.sent.len()),
+            None => (self.start(request.search, Asker::Owner).await?, 0),
+        };
+        let fetched = async || search.finished().await.pages.iter().filter(|page| !page.has_failed()).count();
+        for before in fetched().await..page {
+            self.next_page(&search).await?;
+            if fetched().await == before {
+                break;
+            }
+        }
+        let state = search.current(&self.context.profile).await?;
+        blocking(|| answer(&self.context, &search.query, &state, page - 1, first_sent))
+    }
+
+    /// The search that a request for a later page goes on with.
+    fn same_as(&self, request: &SearchRequest) -> Result<Option<Arc<Search>>> {
+        let wanted = blocking(|| Query::new(&self.context, request.clone(), Asker::Owner))?;
+        Ok(self.latest(|earlier| {
+            let (query, state) = (&earlier.query, earlier.state());
+            (query.asker, &query.text, &query.filters) == (wanted.asker, &wanted.text, &wanted.filters)
+                && state.route.hold.is_none()
+                && (!wanted.no_trace || state.row.is_none())
+        }))
+    }
+}
+
+fn answer(context: &Context, query: &Query, state: &State, page: usize, first_sent: usize) -> Result<JsonResults> {
+    let ranked = state.pages.get(page).map_or(&[][..], ResultPage::ranked);
+    let allowed =
+        ranked.iter().filter(|ranked| state.rules.rank_of(ranked.result.address.site()) != Some(SiteRank::Block));
+    let results = allowed.zip(1..).map(|(ranked, place)| {
+        let engines = query.labels(&ranked.sources);
+        JsonResult {
+            url: ranked.result.address.as_str().into(),
+            title: ranked.result.title.clone(),
+            content: ranked.result.content.clone(),
+            engine: engines.first().cloned().unwrap_or_default(),
+            engines,
+            category: "general".into(),
+            score: 1.0 / f64::from(place),
+        }
+    });
+    let results: Vec<_> = results.collect();
+    let history =
+        own_matches(context, query, false)?.into_iter().map(|page| JsonPage { url: page.url, title: page.title });
+    // Where no later page could be asked for, the last one says why.
+    let replies = state.pages.get(page).or(state.pages.last()).map_or(&[][..], |page| &page.replies);
+    Ok(JsonResults {
+        query: query.text.clone(),
+        number_of_results: results.len(),
+        results,
+        unresponsive_engines: failures(query, replies)
+            .into_iter()
+            .map(|failure| (failure.engine, failure.message))
+            .collect(),
+        history: history.collect(),
+        privacy: report(context.profile.tree, query, state, first_sent),
+        redirect: query.redirect.as_ref().map(|address| address.as_str().into()),
+        needs_consent: state.route.hold == Some(Hold::Ask),
+        answers: Vec::new(),
+        corrections: Vec::new(),
+        infoboxes: Vec::new(),
+        suggestions: Vec::new(),
+    })
+}

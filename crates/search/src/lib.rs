@@ -1,0 +1,25 @@
+//! Searching: the engines in use, and each search from the typed query to the ranked page.
+//!
+//! One task owns a search (`task.rs`, which reads from top to bottom) and publishes its state. Views are made from that.
+
+mod arrange;
+mod context;
+pub mod engines;
+pub mod exposure;
+mod feedback;
+mod giveaway;
+mod hinting;
+pub mod json;
+pub mod preview;
+mod query;
+mod ranking;
+mod requests;
+mod route;
+mod searches;
+mod state;
+pub mod suggest;
+mod task;
+mod view;
+
+pub use query::{Asker, SearchRequest};
+pub use searches::Searches;

@@ -1,0 +1,83 @@
+//! What was asked, by whom, and of which engines. None of it changes during a search.
+
+use std::sync::Arc;
+
+use privet_model::Address;
+use privet_model::query::{Filters, bang};
+use privet_model::text::tidy;
+use privet_profile::{Error, Result};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::context::Context;
+use crate::engines::Source;
+
+const LONGEST_QUERY: usize = 2_000;
+
+#[derive(Debug, Default, Clone, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct SearchRequest {
+    pub query: String,
+    /// In place of those in the settings.
+    pub filters: Option<Filters>,
+    /// Nothing is learned, and the requests are listed in memory only.
+    pub no_trace: Option<bool>,
+    /// The user has agreed to send this private query.
+    pub confirmed: Option<bool>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Asker {
+    Owner,
+    /// An unpaired browser. It learns nothing of the profile, and teaches it nothing.
+    Guest,
+}
+
+pub(crate) struct Query {
+    pub text: String,
+    pub filters: Filters,
+    pub asker: Asker,
+    pub no_trace: bool,
+    /// The user has agreed to send the query although it may be private.
+    pub is_confirmed: bool,
+    /// Where its bang leads.
+    pub redirect: Option<Address>,
+    pub sources: Vec<Arc<Source>>,
+}
+
+impl Query {
+    pub fn new(context: &Context, request: SearchRequest, asker: Asker) -> Result<Self> {
+        let (text, mut sources) = (checked_query(&request.query)?, context.engines.sources()?);
+        let (usual_filters, redirect) = match asker {
+            Asker::Owner => (context.config.settings().search.clone(), bang(&text, &context.profile.rules().bangs)),
+            Asker::Guest => (Filters::default(), bang(&text, &Default::default())),
+        };
+        let filters = request.filters.unwrap_or(usual_filters);
+        filters.check().map_err(Error::Invalid)?;
+        // A guest is never shown the user's documents.
+        sources.retain(|source| redirect.is_none() && (asker == Asker::Owner || source.remote().is_some()));
+        let (no_trace, is_confirmed) = (request.no_trace == Some(true), request.confirmed == Some(true));
+        Ok(Self { text, filters, asker, no_trace, is_confirmed, redirect, sources })
+    }
+
+    /// The address under which it is stored.
+    pub fn address(&self) -> Address {
+        Address::of_search(&self.text)
+    }
+
+    /// Whether the profile has a part in it: a guest's has none, and a bang is no search.
+    pub fn is_personal(&self) -> bool {
+        self.asker == Asker::Owner && self.redirect.is_none()
+    }
+
+    pub fn labels(&self, sources: &[usize]) -> Vec<String> {
+        sources.iter().map(|&source| self.sources[source].settings.label()).collect()
+    }
+}
+
+pub(crate) fn checked_query(typed: &str) -> Result<String> {
+    if typed.len() > 4 * LONGEST_QUERY || typed.chars().count() > LONGEST_QUERY {
+        return Err(Error::invalid(format!("a query has at most {LONGEST_QUERY} characters")));
+    }
+    Some(tidy(typed)).filter(|query| !query.is_empty()).ok_or_else(|| Error::invalid("the query is empty"))
+}

@@ -1,0 +1,115 @@
+//! A search's requests, side by side. Each is in the ledger before it leaves.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use privet_model::PageId;
+use privet_outbound::{Failure, FailureKind, Outgoing};
+use privet_privacy::Hint;
+use privet_profile::ledger::Trace;
+use privet_profile::rules::Rules;
+use privet_profile::{Result, blocking};
+use tokio::task::JoinSet;
+
+use crate::context::Context;
+use crate::engines::{Found, Next, Source};
+use crate::query::Query;
+
+pub(crate) enum Request {
+    /// The plain query, from its start or from where an earlier reply ended.
+    Plain(Option<Next>),
+    /// With the rules that the hint was made under. It is withdrawn if they have changed since.
+    Hinted(Hint, Arc<Rules>),
+}
+
+pub(crate) struct Arrival {
+    pub source: usize,
+    pub request: Request,
+    pub sent: Vec<Outgoing>,
+    pub outcome: Result<Found, Failure>,
+}
+
+/// Dropping it ends the requests.
+pub(crate) struct Requests {
+    context: Arc<Context>,
+    query: Arc<Query>,
+    under_way: JoinSet<Arrival>,
+}
+
+impl Requests {
+    pub fn new(context: &Arc<Context>, query: &Arc<Query>) -> Self {
+        Self { context: context.clone(), query: query.clone(), under_way: JoinSet::new() }
+    }
+
+    /// `row` is the query's, if the search leaves a trace.
+    pub fn send(&mut self, source: usize, request: Request, row: Option<PageId>) {
+        let (context, query) = (self.context.clone(), self.query.clone());
+        self.under_way.spawn(async move {
+            let trace = row.map_or(Trace::InMemory, |row| Trace::Stored(Some(row)));
+            let exchange = Exchange {
+                context: &context,
+                source: &query.sources[source],
+                request: &request,
+                trace,
+                sent: Mutex::default(),
+            };
+            // A reply that one engine's reader cannot cope with must not cost the others' results.
+            let outcome = AssertUnwindSafe(exchange.run(&query)).catch_unwind().await;
+            let outcome = outcome.unwrap_or_else(|_| {
+                Err(Failure::new(FailureKind::Unrecognised, "sent a reply that Privet failed to read"))
+            });
+            let sent = exchange.sent.into_inner();
+            Arrival { source, request, sent, outcome }
+        });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.under_way.is_empty()
+    }
+
+    /// None when no request is under way.
+    pub async fn next(&mut self) -> Option<Arrival> {
+        self.under_way.join_next().await?.ok()
+    }
+}
+
+struct Exchange<'a> {
+    context: &'a Context,
+    source: &'a Source,
+    request: &'a Request,
+    trace: Trace,
+    sent: Mutex<Vec<Outgoing>>,
+}
+
+impl Exchange<'_> {
+    async fn run(&self, query: &Query) -> Result<Found, Failure> {
+        let client =
+            self.context.config.client().map_err(|error| Failure::new(FailureKind::Refused, error.to_string()))?;
+        let (hint, from) = match self.request {
+            Request::Plain(from) => (None, from.as_ref()),
+            Request::Hinted(hint, _) => (Some(hint), None),
+        };
+        self.source.search(&client, self, (&query.text, &query.filters), hint, from).await
+    }
+
+    /// For a hint, one step checks the marks, spends the budget and writes the ledger. Gives whether it may leave.
+    fn write(&self, outgoing: &Outgoing) -> Result<bool> {
+        let Context { profile, config, ledger, .. } = self.context;
+        let Request::Hinted(_, rules) = self.request else { return ledger.record(outgoing, self.trace).map(|()| true) };
+        let (_held, budget) = (profile.hold_rules(), config.settings().policy().budget);
+        let is_current = Arc::ptr_eq(rules, &profile.rules()) && !rules.unreadable && budget > 0;
+        Ok(is_current && ledger.record_hint(outgoing, self.trace, &self.source.observer(), budget)?)
+    }
+}
+
+impl privet_outbound::Ledger for Exchange<'_> {
+    fn record(&self, outgoing: &Outgoing) -> Result<(), String> {
+        if !blocking(|| self.write(outgoing)).map_err(|error| error.to_string())? {
+            return Err("the hint was withdrawn".into());
+        }
+        self.sent.lock().push(outgoing.clone());
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! Who may be asked. Until a query is classified, it counts as private.
+
+use privet_classify::{Classifier, Priority};
+use privet_model::{Address, Classification, Fingerprint};
+use privet_privacy::HintOutcome;
+use privet_profile::rules::Screen;
+use privet_profile::settings::PrivateRoute;
+use privet_profile::{Profile, Result};
+use privet_store::TextWanted;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::context::Context;
+use crate::query::Query;
+
+/// Why a query takes the private route.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Caution {
+    /// Telling a guest's queries apart would show the guest the marks.
+    Guest,
+    NoEncoder,
+    PrivateQuery,
+    UnknownLanguage,
+    MarksUnreadable,
+}
+
+/// Why nothing was sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Hold {
+    /// Search again with `confirmed`.
+    Ask,
+    NoProxy,
+    LocalOnly,
+    NoEngines,
+}
+
+impl Hold {
+    pub fn explain(self) -> &'static str {
+        match self {
+            Self::Ask => "Nothing was sent: this query may be private, and you chose to be asked first.",
+            Self::NoProxy => "Nothing was sent: queries that may be private go only through a proxy, and none is set.",
+            Self::LocalOnly => "Nothing was sent: queries that may be private are searched on this machine only.",
+            Self::NoEngines => "Nothing was sent: no engine is switched on.",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    NoEngine,
+    OneEngine,
+    AllEngines,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Route {
+    pub caution: Option<Caution>,
+    pub hold: Option<Hold>,
+    /// Of the remote engines. Those on this machine are always asked.
+    reach: Reach,
+}
+
+impl Caution {
+    pub fn explain(self) -> String {
+        match self {
+            Self::PrivateQuery => HintOutcome::PrivateQuery.to_string(),
+            Self::UnknownLanguage => HintOutcome::UnknownLanguage.to_string(),
+            Self::Guest => "Not personalized: this browser is not paired.".into(),
+            Self::NoEncoder => {
+                "Not personalized: the encoder has not been downloaded yet, so every query counts as private.".into()
+            }
+            Self::MarksUnreadable => {
+                "No hint: some of your marks could not be read. Review them, or restore a backup.".into()
+            }
+        }
+    }
+
+    /// Under the rules of the moment.
+    pub fn about(
+        context: &Context,
+        classifier: &Classifier,
+        query: &str,
+        classification: &Classification,
+    ) -> Result<Option<Self>> {
+        let (rules, address) = (context.profile.rules(), Address::of_search(query));
+        let screen = rules.screen(Some(classifier));
+        let judgement = screen.judge(&address, query, "", classification);
+        Ok(if judgement.is_private() || was_given_away(&context.profile, classifier, &screen, &address)? {
+            Some(Self::PrivateQuery)
+        } else if !judgement.is_cleared_to_send() {
+            Some(Self::UnknownLanguage)
+        } else {
+            rules.unreadable.then_some(Self::MarksUnreadable)
+        })
+    }
+}
+
+/// By the results of an earlier search.
+fn was_given_away(profile: &Profile, classifier: &Classifier, screen: &Screen, query: &Address) -> Result<bool> {
+    let row = profile.store.page_id(Fingerprint::of(query))?;
+    let stored = profile.store.pages(row.as_slice(), TextWanted::ALL)?.pop().filter(|query| !query.text.is_empty());
+    Ok(stored.is_some_and(|stored| {
+        let classification = classifier.classify(&[&stored.text], Priority::Now).remove(0);
+        screen.judge(query, "", &stored.text, &classification).is_private()
+    }))
+}
+
+impl Route {
+    /// For a query that may be private: to one engine, or to none, as the user has chosen.
+    pub fn private(context: &Context, query: &Query, caution: Caution) -> Result<Self> {
+        let refusal = match context.config.settings().privacy.private_queries {
+            PrivateRoute::Ask if !query.is_confirmed => Some(Hold::Ask),
+            PrivateRoute::Proxy if !context.config.client()?.is_proxied() => Some(Hold::NoProxy),
+            PrivateRoute::Local => Some(Hold::LocalOnly),
+            _ => None,
+        };
+        let has_remote = query.sources.iter().any(|source| source.remote().is_some());
+        let hold = refusal.filter(|_| has_remote).or(Self::public(query).hold);
+        Ok(Self {
+            caution: Some(caution),
+            hold,
+            reach: if refusal.is_some() { Reach::NoEngine } else { Reach::OneEngine },
+        })
+    }
+
+    pub fn public(query: &Query) -> Self {
+        let hold = (query.sources.is_empty() && query.redirect.is_none()).then_some(Hold::NoEngines);
+        Self { caution: None, hold, reach: Reach::AllEngines }
+    }
+
+    /// For a search that engines are told nothing of.
+    pub fn nowhere(self) -> Self {
+        Self { hold: None, reach: Reach::NoEngine, ..self }
+    }
+
+    /// For what a search sends later. A route never widens again.
+    pub fn narrow(&mut self, context: &Context, query: &Query, caution: Caution) -> Result<()> {
+        let private = Self::private(context, query, caution)?;
+        (self.caution, self.reach) = (private.caution, self.reach.min(private.reach));
+        Ok(())
+    }
+
+    /// Private, or not known to be otherwise.
+    pub fn is_private(self) -> bool {
+        self.caution.is_some()
+    }
+
+    /// The places of the sources that it reaches.
+    pub fn reached(self, query: &Query) -> impl Iterator<Item = usize> {
+        let is_remote = |&source: &usize| query.sources[source].remote().is_some();
+        let first = (0..query.sources.len()).find(is_remote);
+        (0..query.sources.len()).filter(move |source| match self.reach {
+            _ if !is_remote(source) => true,
+            Reach::NoEngine => false,
+            Reach::OneEngine => first == Some(*source),
+            Reach::AllEngines => true,
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! The searches in memory, kept for paging, clicks and Back.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use privet_model::{Address, SearchResult};
+use privet_profile::upkeep::{Change, Subscriber};
+use privet_profile::{Error, Person, Profile, Result, blocking, random};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot, watch};
+
+use crate::context::{Context, ResultsObserver};
+use crate::engines::{Engines, Found, Source};
+use crate::query::{Asker, Query, SearchRequest};
+use crate::state::State;
+use crate::task::{Command, Routed, Task};
+
+/// For the owner and for guests each, so that guests cannot push out the owner's.
+const KEPT: usize = 48;
+const KEPT_FOR: Duration = Duration::from_secs(6 * 3600);
+/// Searches that wait for engines. More are refused.
+const MOST_UNDER_WAY: usize = 256;
+/// After this long, the address that a search pointed to is a new search from the address bar.
+const EXIT_OPEN_FOR: Duration = Duration::from_secs(300);
+
+pub struct Searches {
+    pub(crate) context: Arc<Context>,
+    /// Newest first.
+    kept: Mutex<VecDeque<Arc<Search>>>,
+    under_way: Arc<Semaphore>,
+}
+
+/// The handle of a search's task.
+pub(crate) struct Search {
+    pub id: String,
+    pub query: Arc<Query>,
+    started: Instant,
+    state: watch::Receiver<Arc<State>>,
+    commands: mpsc::UnboundedSender<(Command, oneshot::Sender<Result<()>>)>,
+}
+
+impl Searches {
+    pub fn new(person: &Person, engines: &Arc<Engines>, observer: ResultsObserver) -> Self {
+        let context = Arc::new(Context::new(person, engines, observer));
+        Self { context, kept: Mutex::default(), under_way: Arc::new(Semaphore::new(MOST_UNDER_WAY)) }
+    }
+
+    /// Sends the query, and returns before any engine has answered.
+    pub(crate) async fn start(&self, request: SearchRequest, asker: Asker) -> Result<Arc<Search>> {
+        self.launch(blocking(|| Query::new(&self.context, request, asker))?, Task::route).await
+    }
+
+    /// For the results that an engine has given to the user's own browser. Nothing is sent.
+    #[expect(dead_code, reason = "the extension's panel will call it")]
+    pub(crate) async fn start_given(
+        &self,
+        request: SearchRequest,
+        engine: Source,
+        results: Vec<SearchResult>,
+    ) -> Result<Arc<Search>> {
+        let query = blocking(|| Query::new(&self.context, request, Asker::Owner))?;
+        let query = Query { redirect: None, sources: vec![Arc::new(engine)], ..query };
+        self.launch(query, |task| task.take_given(0, Found { results, ..Found::default() })).await
+    }
+
+    async fn launch<F: Future<Output = Result<Routed>>>(
+        &self,
+        query: Query,
+        route: impl FnOnce(Task) -> F,
+    ) -> Result<Arc<Search>> {
+        let (query, (commands, received)) = (Arc::new(query), mpsc::unbounded_channel());
+        let routed = route(Task::new(&self.context, &query, received, self.admit()?)?).await?;
+        let search = Arc::new(Search {
+            id: random::secret(),
+            query,
+            started: Instant::now(),
+            state: routed.subscribe(),
+            commands,
+        });
+        let mut kept = self.kept.lock();
+        let mut of_asker = 0;
+        kept.retain(|old| {
+            of_asker += usize::from(old.query.asker == search.query.asker);
+            old.started.elapsed() < KEPT_FOR && (old.query.asker != search.query.asker || of_asker < KEPT)
+        });
+        kept.push_front(search.clone());
+        tokio::spawn(routed.run());
+        Ok(search)
+    }
+
+    /// Starts asking for one more page, once the one before is whole.
+    pub(crate) async fn next_page(&self, search: &Search) -> Result<()> {
+        search.finished().await;
+        search.ask(Command::NextPage(self.admit()?)).await
+    }
+
+    fn admit(&self) -> Result<OwnedSemaphorePermit> {
+        self.under_way.clone().try_acquire_owned().map_err(|_| Error::Busy)
+    }
+
+    pub(crate) fn find(&self, id: &str, asker: Asker) -> Result<Arc<Search>> {
+        let found = self.latest(|search| search.id == id && search.query.asker == asker);
+        found.ok_or_else(|| Error::NotFound("this search is no longer in memory; search again".into()))
+    }
+
+    pub(crate) fn latest(&self, is_wanted: impl Fn(&Search) -> bool) -> Option<Arc<Search>> {
+        self.kept.lock().iter().find(|search| is_wanted(search)).cloned()
+    }
+
+    /// A recent search pointed to this address, by a bang or by the link that a failed engine offers. The proxy must
+    /// not lead from it back to Privet.
+    pub fn is_exit(&self, address: &str) -> bool {
+        let Ok(address) = Address::parse_web(address) else { return false };
+        self.latest(|search| search.started.elapsed() < EXIT_OPEN_FOR && search.has_exit(&address)).is_some()
+    }
+}
+
+impl Subscriber for Searches {
+    fn on_change(&self, change: &Change) {
+        if let Change::Replaced = change {
+            self.kept.lock().retain(|search| search.state().is_erasing);
+        }
+    }
+}
+
+impl Search {
+    pub fn state(&self) -> Arc<State> {
+        self.state.borrow().clone()
+    }
+
+    /// The first state after that revision, or the last one if the search is done.
+    pub async fn after(&self, revision: u32) -> Arc<State> {
+        let _ = self.state.clone().wait_for(|state| state.revision > revision || !state.is_running).await;
+        self.state()
+    }
+
+    pub async fn finished(&self) -> Arc<State> {
+        self.after(u32::MAX).await
+    }
+
+    /// Ranked under the rules of the moment. While those stand it stays as it is, so that Back shows the same page.
+    pub async fn current(&self, profile: &Profile) -> Result<Arc<State>> {
+        if self.state.has_changed().is_err() {
+            return Err(Error::panicked());
+        }
+        if !Arc::ptr_eq(&self.state().rules, &profile.rules()) {
+            self.ask(Command::RankAgain).await?;
+        }
+        Ok(self.state())
+    }
+
+    pub async fn ask(&self, command: Command) -> Result<()> {
+        let (answer, answered) = oneshot::channel();
+        let _ = self.commands.send((command, answer));
+        answered.await.map_err(|_| Error::panicked())?
+    }
+
+    fn has_exit(&self, address: &Address) -> bool {
+        let state = self.state();
+        let failed = self.query.sources.iter().zip(state.last_replies()).filter(|(_, reply)| reply.has_failed());
+        let mut own_sites = failed.filter_map(|(source, _)| source.remote()?.site_search(&self.query.text));
+        self.query.redirect.as_ref() == Some(address) || own_sites.any(|site| site == address.as_str())
+    }
+}

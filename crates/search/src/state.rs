@@ -1,0 +1,159 @@
+//! What a search's task publishes: all that is known of the search so far.
+
+use std::sync::Arc;
+
+use privet_model::{Fingerprint, PageId, SearchResult, SiteRank};
+use privet_outbound::{Failure, Outgoing};
+use privet_privacy::Decision;
+use privet_profile::rules::Rules;
+
+use crate::context::Context;
+use crate::engines::{Found, Next};
+use crate::query::Query;
+use crate::route::Route;
+
+#[derive(Clone)]
+pub(crate) struct State {
+    /// Rises each time that the state is published.
+    pub revision: u32,
+    pub is_running: bool,
+    pub route: Route,
+    /// The query's row. There is none when the search leaves no trace.
+    pub row: Option<PageId>,
+    pub pages: Vec<ResultPage>,
+    /// Each with its source's place, so that they can be listed in an order that timing has no part in.
+    pub sent: Vec<(usize, Outgoing)>,
+    pub decision: Option<Decision>,
+    pub setback: Option<Setback>,
+    /// The rules that the pages were ranked under.
+    pub rules: Arc<Rules>,
+    /// The search is erasing its own row, which must not push it out of memory.
+    pub is_erasing: bool,
+}
+
+/// One page of results.
+#[derive(Clone, Default)]
+pub(crate) struct ResultPage {
+    /// One for each of the query's sources.
+    pub replies: Vec<Reply>,
+    /// With the source that gave them.
+    pub hinted: Option<(usize, Arc<Found>)>,
+    /// In their final order. Blocked sites are still in: views leave them out, so that undoing a block brings them back.
+    /// It is missing while the page waits to be ranked again.
+    pub ranked: Option<Arc<[Ranked]>>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Reply {
+    Awaited,
+    /// It has no more pages, or is off the query's route.
+    NotAsked,
+    Found(Arc<Found>),
+    Failed(Failure),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Ranked {
+    pub result: SearchResult,
+    pub fingerprint: Fingerprint,
+    /// Into the query's sources.
+    pub sources: Vec<usize>,
+    /// Its place in the engines' own order.
+    pub engine_rank: usize,
+    pub only_hinted: bool,
+    pub reason: Option<Reason>,
+    pub lifted_by_private: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Reason {
+    Like(PageId),
+    Chosen { page: PageId, was_private: bool },
+    Rejected,
+    Site(SiteRank),
+}
+
+/// What came in the way of personalizing a public query.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setback {
+    NoHintEngine,
+    NothingPublic,
+    Busy,
+    Withdrawn,
+    Paced,
+    Failed,
+}
+
+impl Setback {
+    pub fn explain(self) -> &'static str {
+        match self {
+            Self::NoHintEngine => "No hint: no engine that takes one has answered.",
+            Self::NothingPublic => "No hint: Privet has learned no public interests yet.",
+            Self::Busy => "Not personalized: too many searches at once.",
+            Self::Withdrawn => "No hint: one was found, but your marks or the budget stopped it.",
+            Self::Paced => "No hint: one was found, but the engine has been asked often just now.",
+            Self::Failed => "No hint: the profile could not be read.",
+        }
+    }
+}
+
+impl State {
+    pub fn new(route: Route, rules: Arc<Rules>) -> Self {
+        Self {
+            revision: 0,
+            is_running: true,
+            route,
+            row: None,
+            pages: Vec::new(),
+            sent: Vec::new(),
+            decision: None,
+            setback: None,
+            rules,
+            is_erasing: false,
+        }
+    }
+
+    /// The sources that have more results and may still be asked. One that failed goes on from its last answer.
+    pub fn further(&self, context: &Context, query: &Query) -> Vec<(usize, Next)> {
+        let in_use = context.engines.sources().unwrap_or_default();
+        let is_on = |&source: &usize| in_use.iter().any(|on| Arc::ptr_eq(on, &query.sources[source]));
+        let further = |source: usize| {
+            let last = self.pages.iter().map(|page| &page.replies[source]).rfind(|reply| !reply.has_failed())?;
+            Some((source, last.found()?.next.clone()?))
+        };
+        self.route.reached(query).filter(is_on).filter_map(further).collect()
+    }
+
+    pub fn ranked(&self) -> impl Iterator<Item = &Ranked> {
+        self.pages.iter().flat_map(ResultPage::ranked)
+    }
+
+    pub fn last_replies(&self) -> &[Reply] {
+        self.pages.last().map_or(&[], |page| &page.replies)
+    }
+}
+
+impl ResultPage {
+    pub fn ranked(&self) -> &[Ranked] {
+        self.ranked.as_deref().unwrap_or_default()
+    }
+
+    /// No engine answered, so the next page that is asked for takes its place.
+    pub fn has_failed(&self) -> bool {
+        self.replies.iter().all(|reply| matches!(reply, Reply::Failed(_) | Reply::NotAsked))
+    }
+}
+
+impl Reply {
+    pub fn has_failed(&self) -> bool {
+        matches!(self, Self::Failed(_))
+    }
+
+    pub fn found(&self) -> Option<&Arc<Found>> {
+        if let Self::Found(found) = self { Some(found) } else { None }
+    }
+
+    pub fn results(&self) -> &[SearchResult] {
+        self.found().map_or(&[], |found| &found.results)
+    }
+}

@@ -1,0 +1,77 @@
+//! Completions for a keystroke, from the user's own queries and pages. Nothing is sent.
+
+use privet_model::query::builtin_bangs;
+use privet_model::text::clip;
+use privet_profile::rules::Rules;
+use privet_profile::{Profile, Result};
+use privet_store::TextWanted;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::query::Asker;
+
+const MOST: usize = 8;
+const MOST_QUERIES: usize = 5;
+/// Private ones are dropped afterwards, so more are fetched than shown.
+const FETCHED: usize = 40;
+
+#[derive(Deserialize, TS)]
+pub struct Typed {
+    pub typed: String,
+    pub show_private: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct Suggestion {
+    /// An earlier query, or a page's title.
+    pub text: String,
+    /// For a page.
+    pub url: Option<String>,
+}
+
+pub fn suggest(profile: &Profile, typed: &str, show_private: bool) -> Result<Vec<Suggestion>> {
+    let typed = clip(typed.trim_start(), 200);
+    if typed.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut queries = profile.store.queries_starting(typed, FETCHED as u32)?;
+    let mut titled = profile.store.index.complete(typed, FETCHED)?;
+    // A keystroke cannot wait for the classifier, so what it has not read is left out.
+    let pages = profile.pages();
+    let is_shown = |id| pages.get(id).is_some_and(|page| show_private || page.is_cleared());
+    queries.retain(|&(id, _)| show_private || !pages.hides_query(id));
+    titled.retain(|&id| is_shown(id) && pages.get(id).is_some_and(|page| page.was_read()));
+    drop(pages);
+    queries.truncate(MOST_QUERIES);
+    titled.truncate(MOST - queries.len());
+    let queries = queries.into_iter().map(|(_, text)| Suggestion { text, url: None });
+    let titled = profile.store.pages(&titled, TextWanted::NONE)?.into_iter();
+    Ok(queries.chain(titled.map(|page| Suggestion { text: page.title, url: Some(page.url) })).collect())
+}
+
+#[derive(Serialize, TS)]
+pub struct BangView {
+    name: String,
+    title: String,
+    address: String,
+    own: bool,
+}
+
+/// The user's own first.
+pub fn bangs(rules: &Rules, asker: Asker) -> Vec<BangView> {
+    let own = rules.bangs.iter().filter(|_| asker == Asker::Owner);
+    let own = own.map(|(name, address)| BangView {
+        name: name.clone(),
+        title: name.clone(),
+        address: address.clone(),
+        own: true,
+    });
+    let builtin = builtin_bangs().iter();
+    let builtin = builtin.map(|&(name, title, address)| BangView {
+        name: name.into(),
+        title: title.into(),
+        address: address.into(),
+        own: false,
+    });
+    own.chain(builtin).collect()
+}

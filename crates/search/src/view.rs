@@ -1,0 +1,267 @@
+//! What may be shown of a search. Private pages give no reason and no match until they are asked for.
+
+use privet_model::query::{Filters, Operators, Span, highlight};
+use privet_model::{Address, PageId, SearchResult, SiteRank, Tree};
+use privet_outbound::{FailureKind, Outgoing, Purpose};
+use privet_profile::history::PageView;
+use privet_profile::{Result, blocking};
+use privet_store::TextWanted;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::context::Context;
+use crate::query::{Asker, Query, SearchRequest};
+use crate::route::Hold;
+use crate::searches::{Search, Searches};
+use crate::state::{Ranked, Reason, Reply, ResultPage, Setback, State};
+
+const OWN_MATCHES: usize = 5;
+
+#[derive(Deserialize, TS)]
+pub struct SearchProgress {
+    id: String,
+    /// The answer comes once there is a later revision than this, or at once if the search is done.
+    revision: u32,
+    show_private: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct SearchView {
+    id: String,
+    revision: u32,
+    done: bool,
+    query: String,
+    filters: Filters,
+    /// Where a bang leads. Nothing was sent.
+    redirect: Option<String>,
+    hold: Option<Hold>,
+    /// The query is private, or could not be judged.
+    is_private: bool,
+    no_trace: bool,
+    /// The engines that have yet to answer.
+    waiting: Vec<String>,
+    /// One list for each page of results.
+    pages: Vec<Vec<ResultView>>,
+    has_more: bool,
+    /// How many results were from blocked sites.
+    blocked: usize,
+    failures: Vec<EngineFailure>,
+    /// Matches among the user's own pages.
+    history: Vec<PageView>,
+    privacy: PrivacyReport,
+}
+
+#[derive(Serialize, TS)]
+struct ResultView {
+    url: String,
+    /// Empty for a local document, which `read_document` opens.
+    site: String,
+    title: Vec<Span>,
+    content: Vec<Span>,
+    engines: Vec<String>,
+    /// Its place on this page in the engines' own order. Results that only the hint fetched come last in that.
+    engine_rank: usize,
+    only_hinted: bool,
+    /// Why it has moved.
+    why: Option<String>,
+    site_rank: Option<SiteRank>,
+    rejected: bool,
+}
+
+#[derive(Serialize, TS)]
+pub(crate) struct EngineFailure {
+    pub engine: String,
+    /// Missing where a part of the engine failed, and the rest answered.
+    kind: Option<FailureKind>,
+    pub message: String,
+    /// The query at the engine's own site.
+    own_site: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct PrivacyReport {
+    pub decision: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub generalization: Option<Generalization>,
+    pub sent: Vec<SentRequest>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct Generalization {
+    pub seed: usize,
+    pub pruned: usize,
+    pub risk: f64,
+    pub limit: f64,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct SentRequest {
+    pub engine: String,
+    pub query: String,
+    pub topics: Vec<String>,
+}
+
+impl Searches {
+    /// Sends the query, and answers before any engine has.
+    pub async fn search(&self, request: SearchRequest, asker: Asker) -> Result<SearchView> {
+        self.view(&*self.start(request, asker).await?, false).await
+    }
+
+    /// Also serves Back: it never sends anything.
+    pub async fn update(&self, progress: SearchProgress, asker: Asker) -> Result<SearchView> {
+        let search = self.find(&progress.id, asker)?;
+        search.after(progress.revision).await;
+        self.view(&search, progress.show_private).await
+    }
+
+    pub async fn more(&self, progress: SearchProgress, asker: Asker) -> Result<SearchView> {
+        let search = self.find(&progress.id, asker)?;
+        self.next_page(&search).await?;
+        self.view(&search, progress.show_private).await
+    }
+
+    pub(crate) async fn view(&self, search: &Search, show_private: bool) -> Result<SearchView> {
+        let state = search.current(&self.context.profile).await?;
+        blocking(|| view(&self.context, search, &state, show_private))
+    }
+}
+
+fn view(context: &Context, search: &Search, state: &State, show_private: bool) -> Result<SearchView> {
+    let query = &*search.query;
+    let rank =
+        |ranked: &Ranked| query.is_personal().then(|| state.rules.rank_of(ranked.result.address.site())).flatten();
+    let result = |(position, ranked): (usize, &Ranked)| {
+        Ok(ResultView {
+            url: ranked.result.address.as_str().into(),
+            site: ranked.result.address.site().into(),
+            title: highlight(&ranked.result.title, &query.text),
+            content: highlight(&ranked.result.content, &query.text),
+            engines: query.labels(&ranked.sources),
+            engine_rank: ranked.engine_rank,
+            only_hinted: ranked.only_hinted,
+            why: why(context, ranked, position, show_private)?,
+            site_rank: rank(ranked),
+            rejected: ranked.reason == Some(Reason::Rejected),
+        })
+    };
+    let is_blocked = |ranked: &Ranked| rank(ranked) == Some(SiteRank::Block);
+    let shown =
+        |page: &ResultPage| page.ranked().iter().enumerate().filter(|(_, it)| !is_blocked(it)).map(result).collect();
+    let replies = state.last_replies();
+    let waiting: Vec<_> = (0..replies.len()).filter(|&source| matches!(replies[source], Reply::Awaited)).collect();
+    Ok(SearchView {
+        id: search.id.clone(),
+        revision: state.revision,
+        done: !state.is_running,
+        query: query.text.clone(),
+        filters: query.filters.clone(),
+        redirect: query.redirect.as_ref().map(|address| address.as_str().into()),
+        hold: state.route.hold,
+        is_private: state.route.is_private(),
+        no_trace: state.row.is_none(),
+        waiting: query.labels(&waiting),
+        pages: state.pages.iter().map(shown).collect::<Result<_>>()?,
+        has_more: !state.further(context, query).is_empty(),
+        blocked: state.ranked().filter(|ranked| is_blocked(ranked)).count(),
+        failures: failures(query, replies),
+        history: own_matches(context, query, show_private)?,
+        privacy: report(context.profile.tree, query, state, 0),
+    })
+}
+
+pub(crate) fn own_matches(context: &Context, query: &Query, show_private: bool) -> Result<Vec<PageView>> {
+    if !query.is_personal() {
+        return Ok(Vec::new());
+    }
+    let (operators, rules) = (Operators::parse(&query.text), context.profile.rules());
+    let is_wanted = |page: &PageView| {
+        let result = |address| SearchResult { address, title: page.title.clone(), content: page.snippet_text() };
+        rules.rank_of(&page.site) != Some(SiteRank::Block)
+            && Address::parse(&page.url).is_ok_and(|address| operators.admits(&result(address)))
+    };
+    context.history.matching_pages(operators.plain_words(), OWN_MATCHES, show_private, is_wanted)
+}
+
+fn why(context: &Context, ranked: &Ranked, position: usize, show_private: bool) -> Result<Option<String>> {
+    let may_name =
+        |page: PageId| show_private || context.profile.pages().get(page).is_some_and(|page| page.is_cleared());
+    let text = match ranked.reason {
+        Some(Reason::Like(page)) if position < ranked.engine_rank && may_name(page) => {
+            let read =
+                context.profile.store.pages(&[page], TextWanted::NONE)?.pop().filter(|read| !read.title.is_empty());
+            return Ok(Some(read.map_or_else(
+                || "Close to your reading".into(),
+                |read| format!("Like “{}”, which you read", read.title),
+            )));
+        }
+        Some(Reason::Chosen { page, was_private }) if may_name(page) && (show_private || !was_private) => {
+            "You chose this before"
+        }
+        Some(Reason::Rejected) => "You said that this is not what you meant",
+        Some(Reason::Site(SiteRank::Pin)) => "You pinned this site",
+        Some(Reason::Site(SiteRank::Raise)) => "You raised this site",
+        Some(Reason::Site(_)) => "You lowered this site",
+        Some(_) if position < ranked.engine_rank => "Close to your reading",
+        _ if ranked.only_hinted => "Found through the hint",
+        _ => return Ok(None),
+    };
+    Ok(Some(text.into()))
+}
+
+pub(crate) fn failures(query: &Query, replies: &[Reply]) -> Vec<EngineFailure> {
+    let mut failures = Vec::new();
+    for (source, reply) in query.sources.iter().zip(replies) {
+        let engine = source.settings.label();
+        match reply {
+            Reply::Failed(failure) => failures.push(EngineFailure {
+                engine,
+                kind: Some(failure.kind),
+                message: failure.message.clone(),
+                own_site: source.remote().and_then(|engine| engine.site_search(&query.text)),
+            }),
+            Reply::Found(found) => {
+                failures.extend(found.upstream_failures.iter().map(|(part, message)| EngineFailure {
+                    engine: format!("{engine}: {part}"),
+                    kind: None,
+                    message: message.clone(),
+                    own_site: None,
+                }))
+            }
+            Reply::Awaited | Reply::NotAsked => {}
+        }
+    }
+    failures
+}
+
+/// Lists the requests from number `first_sent` on.
+pub(crate) fn report(tree: &Tree, query: &Query, state: &State, first_sent: usize) -> PrivacyReport {
+    let decision = match (state.route.hold, state.route.caution, state.setback, &state.decision) {
+        _ if query.redirect.is_some() => "Nothing was sent: the bang leads to the site itself.".into(),
+        (Some(hold), ..) => hold.explain().into(),
+        (_, Some(caution), ..) => caution.explain(),
+        (.., Some(Setback::Busy), Some(decision)) => format!("{} {}", decision.outcome, Setback::Busy.explain()),
+        (.., Some(setback), _) => setback.explain().into(),
+        (.., Some(decision)) => decision.outcome.to_string(),
+        _ if state.is_running => "Waiting for the plain results.".into(),
+        _ => Setback::NoHintEngine.explain().into(),
+    };
+    let trace = state.decision.as_ref().and_then(|decision| decision.trace.as_ref());
+    let mut sent: Vec<_> = state.sent[first_sent..].iter().collect();
+    sent.sort_by_key(|(source, outgoing)| (outgoing.purpose == Purpose::HintedSearch, *source));
+    let request = |(_, outgoing): &(usize, Outgoing)| SentRequest {
+        engine: outgoing.recipient.clone(),
+        query: outgoing.text.clone(),
+        topics: outgoing.topics.iter().map(|&topic| tree[topic].path.clone()).collect(),
+    };
+    PrivacyReport {
+        decision,
+        generalization: trace.map(|trace| Generalization {
+            seed: trace.seed.len(),
+            pruned: trace.pruned,
+            risk: trace.risk,
+            limit: trace.limit,
+        }),
+        sent: sent.into_iter().map(request).collect(),
+    }
+}
