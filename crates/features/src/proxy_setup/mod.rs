@@ -17,7 +17,7 @@ pub use authority::Authority;
 use authority::nameable;
 
 /// The proxy answers for this host itself. No name under `invalid` is ever found on the web.
-pub const PROXY_HOST: &str = "x.invalid";
+pub const PROXY_HOST: &str = "privet.invalid";
 /// A browser stores its proxy's password, so it is not given the token.
 const PASSWORD_FILE: &str = "proxy-password";
 
