@@ -7,7 +7,7 @@ use privet_model::{Address, Site};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (query, result) = text.split_once('\n').unwrap_or((text, text));
     Operators::parse(query);
-    bang(query, &Default::default());
+    bang(query, &Default::default(), |_| None);
     privet_store::snippet(result, query);
     assert_eq!(highlight(result, query).into_iter().map(|span| span.text).collect::<String>(), result);
     let _ = Site::parse(text);

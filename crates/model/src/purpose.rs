@@ -11,6 +11,7 @@ pub enum Purpose {
     EngineTest,
     Description,
     Download,
+    Thumbnail,
     Watch,
     Translation,
     DeviceSync,

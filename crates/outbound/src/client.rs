@@ -7,6 +7,7 @@ use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Response, StatusCode};
 use url::Url;
 
+use crate::nearby::is_nearby;
 use crate::proxy::refused_credentials;
 use crate::{Ledger, OutboundError, Outgoing, Proxy};
 
@@ -40,6 +41,8 @@ pub(crate) struct Request {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Redirects {
     OnSite,
+    /// To other sites too, but never from the web into this machine or its network.
+    NotInwards,
     /// Only for a public file whose checksum is known.
     Anywhere,
 }
@@ -87,6 +90,9 @@ impl Client {
             let response = sent.map_err(|error| OutboundError::of_sending(error, self.is_proxied()))?;
             let Some(next) = redirect_target(&request.url, &response) else { return Ok(response) };
             if redirects == Redirects::OnSite && !stays_on_site(&request.url, &next) {
+                return Err(OutboundError::LeftSite);
+            }
+            if redirects == Redirects::NotInwards && is_nearby(&next) && !is_nearby(&request.url) {
                 return Err(OutboundError::LeftSite);
             }
             if matches!(response.status(), StatusCode::FOUND | StatusCode::SEE_OTHER) {

@@ -6,17 +6,18 @@ use std::time::Duration;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use privet_model::SearchResult;
-use privet_model::query::{Filters, Operators, fill_template};
+use privet_model::query::{Category, Filters, Scope, fill_template};
 use privet_model::text::tidy;
 use privet_privacy::{Channel, Hint};
-use url::{Host, Url};
+use url::Url;
 
-use crate::client::{Request, web_url};
-use crate::engines::{self, Question, Wire, description, reply};
-use crate::pace::{Pace, Rate};
+use crate::client::{Redirects, Request, web_url};
+use crate::engines::{self, Question, Wire, description, reply, wording};
+use crate::nearby::is_nearby;
+use crate::pace::{Health, Pace, Rate};
 use crate::settings::{given, shown_address, without_credentials};
 use crate::{
-    Client, EngineKind, EngineSettings, Failure, FailureKind, Fetched, Ledger, OutboundError, Outgoing, Purpose,
+    Client, EngineKind, EngineSettings, Extras, Failure, FailureKind, Fetched, Ledger, OutboundError, Outgoing, Purpose,
 };
 
 /// In bytes, after decompression.
@@ -41,6 +42,7 @@ pub struct Ask<'a> {
     pub query: &'a str,
     pub hint: Option<&'a Hint>,
     pub filters: &'a Filters,
+    pub scope: &'a Scope,
     /// None for the first page. A cursor belongs to the query and hint that it came from.
     pub cursor: Option<&'a Cursor>,
 }
@@ -51,6 +53,7 @@ pub struct Answer {
     pub next: Option<Cursor>,
     /// The name and the trouble of each part of the engine that failed while others answered.
     pub upstream_failures: Vec<(String, String)>,
+    pub extras: Extras,
 }
 
 /// Where the next page starts.
@@ -94,16 +97,22 @@ impl Engine {
         self.pace.lock().can_spare(Timestamp::now(), self.rate)
     }
 
+    pub fn health(&self) -> Health {
+        self.pace.lock().health(Timestamp::now())
+    }
+
     /// Searches for a common word, the same for everyone.
     pub async fn test(&self, client: &Client, ledger: &dyn Ledger) -> Result<Answer, Failure> {
-        let ask = Ask { query: TEST_QUERY, hint: None, filters: &Filters::default(), cursor: None };
+        let (filters, scope) = (&Filters::default(), &Scope::default());
+        let ask = Ask { query: TEST_QUERY, hint: None, filters, scope, cursor: None };
         self.ask(client, ledger, ask, Purpose::EngineTest).await
     }
 
     /// The query at the engine's own site, for when it will not answer Privet.
-    pub fn site_search(&self, query: &str) -> Option<String> {
+    pub fn site_search(&self, query: &str, category: Category) -> Option<String> {
         let described = self.templates.get().and_then(description::Templates::page);
-        let template = described.or_else(|| self.wire.site_search(self.address.as_ref()))?;
+        let described = described.filter(|_| category == Category::General);
+        let template = described.or_else(|| self.wire.site_search(self.address.as_ref(), category))?;
         Some(without_credentials(&fill_template(&template, query)))
     }
 
@@ -114,7 +123,10 @@ impl Engine {
         ask: Ask<'_>,
         purpose: Purpose,
     ) -> Result<Answer, Failure> {
-        let text = self.wording(ask.query, ask.hint);
+        let (mut text, operators) = (self.wording(ask.query, ask.hint), ask.scope.operators(ask.query));
+        if self.settings.kind.is_broad() && !operators.names_a_site() {
+            text = wording::within(text, ask.scope.sites());
+        }
         let question = Question {
             settings: &self.settings,
             address: self.address.as_ref(),
@@ -122,15 +134,26 @@ impl Engine {
             text: &text,
             boosts: ask.hint.map_or(&[], Hint::topics),
             filters: ask.filters,
+            category: ask.scope.category,
+            now: Timestamp::now(),
             cursor: &ask.cursor.cloned().unwrap_or_default(),
         };
-        if text.is_empty() || !self.wire.may_answer(&question, &Operators::parse(ask.query)) {
+        if text.is_empty() || !self.settings.kind.has(question.category) || !self.wire.may_answer(&question, &operators)
+        {
             return Ok(Answer::default());
         }
         let request = self.wire.request(&question)?;
         let topics = question.boosts.iter().map(|boost| boost.topic).collect();
         let entry = Outgoing { recipient: self.settings.label(), purpose, text: text.clone(), topics };
-        self.exchange(client, ledger, entry, request, |reply| self.wire.read(&question, reply)).await
+        let answer = self.exchange(client, ledger, entry, request, |reply| self.wire.read(&question, reply)).await?;
+        // Other queries would repeat the words of a hint or a lens.
+        let mut extras = answer.extras.checked(&text);
+        if let Some(added) = text.strip_prefix(&self.wording(ask.query, None)).filter(|added| !added.is_empty()) {
+            for query in extras.corrections.iter_mut().chain(&mut extras.suggestions) {
+                *query = query.replace(added, "");
+            }
+        }
+        Ok(Answer { extras, ..answer })
     }
 
     async fn templates(
@@ -169,7 +192,14 @@ impl Engine {
         }
         let usual = if client.is_proxied() { DEADLINE_BY_PROXY } else { DEADLINE };
         let deadline = self.settings.timeout.map_or(usual, Duration::from_secs_f64);
-        let reply = client.exchange(ledger, |_| entry.clone(), request, LARGEST_REPLY, deadline).await?;
+        let failed = |kind, retry_after| self.pace.lock().failed(Timestamp::now(), self.rate, kind, retry_after);
+        let reply =
+            match client.exchange(ledger, |_| entry.clone(), request, Redirects::OnSite, LARGEST_REPLY, deadline).await
+            {
+                Ok(reply) => reply,
+                Err(unsent @ OutboundError::Ledger(_)) => return Err(unsent.into()),
+                Err(error) => return Err(Failure::from(error)).inspect_err(|failure| failed(failure.kind, None)),
+            };
         let outcome = match reply.status {
             200 => read(&reply),
             status => Err(self.wire.refusal(&reply).unwrap_or_else(|| Failure::of_status(status))),
@@ -182,21 +212,10 @@ impl Engine {
         });
         match &outcome {
             Ok(_) => self.pace.lock().answered(),
-            Err(failure) => self.pace.lock().failed(Timestamp::now(), self.rate, failure.kind, reply.retry_after),
+            // The engine works, and has trouble with this one query.
+            Err(Failure { kind: FailureKind::Unreachable | FailureKind::Refused, .. }) if reply.status == 200 => {}
+            Err(failure) => failed(failure.kind, reply.retry_after),
         }
         outcome
-    }
-}
-
-/// On this machine or its own network, and so hosted by the user.
-fn is_nearby(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_private(),
-        Some(Host::Ipv6(ip)) => ip.is_loopback() || ip.is_unique_local(),
-        Some(Host::Domain(name)) => {
-            !name.contains('.')
-                || [".localhost", ".local", ".lan", ".internal", ".home.arpa"].iter().any(|end| name.ends_with(end))
-        }
-        None => false,
     }
 }

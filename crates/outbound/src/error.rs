@@ -25,6 +25,8 @@ pub enum OutboundError {
     TooManyRedirects,
     #[error("answered with HTTP status {0}")]
     Status(u16),
+    #[error("sent no picture")]
+    NoPicture,
     #[error("the downloaded file does not have the expected checksum, and was removed")]
     Checksum,
     #[error("the download could not be saved: {0}")]

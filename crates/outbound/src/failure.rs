@@ -33,7 +33,7 @@ impl Failure {
     }
 
     pub(crate) fn challenge() -> Self {
-        Self::new(FailureKind::Blocked, "asked for a CAPTCHA; search at its own site, or wait")
+        Self::new(FailureKind::Blocked, "asked for a CAPTCHA; search at its own site in your browser, or wait")
     }
 
     pub(crate) fn rate_limit() -> Self {

@@ -62,6 +62,16 @@ impl Fetch {
 impl Client {
     /// Redirects are followed on the same site only.
     pub async fn fetch(&self, ledger: &dyn Ledger, purpose: Purpose, fetch: Fetch) -> Result<Fetched, OutboundError> {
+        self.fetch_following(Redirects::OnSite, ledger, purpose, fetch).await
+    }
+
+    pub(crate) async fn fetch_following(
+        &self,
+        redirects: Redirects,
+        ledger: &dyn Ledger,
+        purpose: Purpose,
+        fetch: Fetch,
+    ) -> Result<Fetched, OutboundError> {
         let mut request = Request::get(web_url(&fetch.url)?);
         for (name, value) in [("if-none-match", &fetch.etag), ("if-modified-since", &fetch.last_modified)] {
             if let Some(value) = value {
@@ -75,7 +85,7 @@ impl Client {
             let entry = Outgoing::of_address(url, purpose);
             Outgoing { text: fetch.ledger_text.clone().unwrap_or(entry.text), ..entry }
         };
-        self.exchange(ledger, entry, request, fetch.limit, fetch.deadline).await
+        self.exchange(ledger, entry, request, redirects, fetch.limit, fetch.deadline).await
     }
 
     pub(crate) async fn exchange(
@@ -83,11 +93,12 @@ impl Client {
         ledger: &dyn Ledger,
         entry: impl Fn(&Url) -> Outgoing,
         request: Request,
+        redirects: Redirects,
         limit: usize,
         deadline: Duration,
     ) -> Result<Fetched, OutboundError> {
         let exchange = async {
-            let mut response = self.send(ledger, entry, request, Redirects::OnSite).await?;
+            let mut response = self.send(ledger, entry, request, redirects).await?;
             let body = read_body(&mut response, limit).await?;
             let text = |name| header_text(response.headers(), name).map(String::from);
             Ok(Fetched {

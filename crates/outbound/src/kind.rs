@@ -1,5 +1,6 @@
 //! The kinds of engine, as people choose among them.
 
+use privet_model::query::Category;
 use privet_privacy::Channel;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -85,6 +86,20 @@ impl EngineKind {
             Self::Opensearch => &["key", "url_field", "title_field", "content_field"],
             _ => &[],
         }
+    }
+
+    /// Whether Privet can get results of this category from it.
+    pub fn has(self, category: Category) -> bool {
+        match self {
+            Self::Searxng | Self::BraveApi | Self::Kagi => true,
+            Self::Wikipedia => matches!(category, Category::General | Category::Images),
+            _ => category == Category::General,
+        }
+    }
+
+    /// It covers the whole web, and takes `site:a OR site:b`.
+    pub fn is_broad(self) -> bool {
+        matches!(self, Self::Duckduckgo | Self::Brave | Self::BraveApi | Self::Kagi | Self::Searxng)
     }
 
     pub(crate) fn has_small_index(self) -> bool {

@@ -10,6 +10,8 @@ use crate::{Failure, FailureKind};
 /// A search that would have to wait longer goes on without this engine.
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 3600);
+/// An engine that failed counts as failing for this long, or until it answers.
+const FAILING_FOR: Duration = Duration::from_secs(5 * 60);
 /// A cool-down doubles with each refusal in a row, this many times.
 const DOUBLINGS: u32 = 4;
 
@@ -20,6 +22,15 @@ pub(crate) struct Rate {
     pub gap: Duration,
 }
 
+/// Best first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Health {
+    NotKnownToFail,
+    FailedLately,
+    /// It will not be asked.
+    CoolingDown,
+}
+
 /// What one engine was lately asked and answered. It holds times only, and can be saved for the next process.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pace {
@@ -27,6 +38,8 @@ pub struct Pace {
     booked_until: Timestamp,
     cooling: Option<(Timestamp, FailureKind)>,
     refusals: u32,
+    #[serde(default)]
+    failed_at: Option<Timestamp>,
 }
 
 impl Pace {
@@ -64,7 +77,15 @@ impl Pace {
     }
 
     pub(crate) fn answered(&mut self) {
-        self.refusals = 0;
+        (self.refusals, self.failed_at) = (0, None);
+    }
+
+    pub fn health(&self, now: Timestamp) -> Health {
+        match self.failed_at {
+            _ if self.cooling_until(now).is_some() => Health::CoolingDown,
+            Some(failed) if (failed..failed + FAILING_FOR).contains(&now) => Health::FailedLately,
+            _ => Health::NotKnownToFail,
+        }
     }
 
     pub(crate) fn failed(
@@ -74,6 +95,7 @@ impl Pace {
         kind: FailureKind,
         retry_after: Option<Duration>,
     ) {
+        self.failed_at = Some(now);
         let first = match (kind, rate) {
             (FailureKind::Blocked, Some(_)) => Duration::from_secs(15 * 60),
             (FailureKind::RateLimited, Some(_)) => Duration::from_secs(60),
@@ -93,7 +115,7 @@ impl Pace {
 
     /// Whether a new pace would do as well as this one.
     pub fn is_spent(&self, now: Timestamp) -> bool {
-        self.refusals == 0 && self.booked_until <= now && self.cooling_until(now).is_none()
+        self.refusals == 0 && self.booked_until <= now && self.health(now) == Health::NotKnownToFail
     }
 
     pub fn cooling_until(&self, now: Timestamp) -> Option<Timestamp> {
@@ -159,6 +181,24 @@ mod tests {
         pace.answered();
         pace.failed(at(4000), PUBLIC, FailureKind::Blocked, None);
         assert_eq!(pace.cooling_until(at(4000)), Some(at(4900)));
+    }
+
+    #[test]
+    fn any_failure_is_remembered_for_a_while_or_until_an_answer() {
+        let mut pace = Pace::default();
+        pace.failed(at(0), None, FailureKind::RateLimited, None);
+        let health = [1, 10, 400].map(|second| pace.health(at(second)));
+        assert_eq!(health, [Health::CoolingDown, Health::FailedLately, Health::NotKnownToFail]);
+        pace.answered();
+        assert_eq!(pace.health(at(10)), Health::NotKnownToFail);
+    }
+
+    #[test]
+    fn no_minute_holds_more_than_ten_requests_to_wikipedia() {
+        let (mut pace, rate) = (Pace::default(), crate::engines::wire(crate::EngineKind::Wikipedia).unwrap().rate());
+        let tries = (0..300).flat_map(|second| [second; 5]);
+        let sent: Vec<_> = tries.filter_map(|second| Some(at(second) + pace.book(at(second), rate).ok()?)).collect();
+        assert!(sent.len() > 30 && sent.windows(11).all(|eleven| between(eleven[0], eleven[10]).as_secs() > 60));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use texting_robots::Robot;
 use url::{Host, Url};
 
-use crate::client::stays_on_site;
+use crate::client::{Redirects, stays_on_site};
 use crate::{Client, Fetch, Fetched, Ledger, OutboundError, Outgoing, Purpose};
 
 const AGENT: &str = "Privet";
@@ -19,9 +19,11 @@ pub struct Robots {
 }
 
 impl Client {
+    /// RFC 9309 follows its redirects to other hosts too, and applies what it finds to the first.
     pub async fn fetch_robots(&self, ledger: &dyn Ledger, site: &Url) -> Result<Fetched, OutboundError> {
         let url = site.join("/robots.txt").map_err(|_| OutboundError::LeftSite)?;
-        self.fetch(ledger, Purpose::Watch, Fetch { limit: LARGEST_RULES, ..Fetch::get(url) }).await
+        let fetch = Fetch { limit: LARGEST_RULES, ..Fetch::get(url) };
+        self.fetch_following(Redirects::NotInwards, ledger, Purpose::Watch, fetch).await
     }
 
     /// Waits first. A redirect to a page that the rules forbid is not followed.

@@ -76,11 +76,15 @@ impl LedgerView {
                 || passages.iter().zip(&judged).any(|(passage, judged)| judged.private && passage.texts[0] == row.text)
                 || row.topics.iter().any(|&topic| pages.rules.hides_topic(self.profile.tree, topic));
             let is_shown = request.show_private || !is_private;
-            let hides_host = !is_shown && row.purpose == Purpose::Watch;
+            let recipient = match row.purpose {
+                Purpose::Watch if !is_shown => "a watched site".into(),
+                Purpose::Thumbnail if !is_shown => "a picture's site".into(),
+                _ => row.recipient,
+            };
             LedgerEntry {
                 time: row.time,
                 purpose: row.purpose,
-                recipient: if hides_host { "a watched site".into() } else { row.recipient },
+                recipient,
                 text: is_shown.then_some(row.text),
                 topics: row
                     .topics

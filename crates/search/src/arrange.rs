@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use privet_model::query::{List, Operators, fuse};
+use privet_model::query::{List, fuse};
 use privet_model::{Fingerprint, SiteRank};
 use privet_personalize::rerank::Placed;
 use privet_profile::Result;
@@ -26,7 +26,7 @@ enum Tier {
 
 /// The plain results fused, then those that only the hint fetched. `seen` has the keys of earlier pages' results.
 pub(crate) fn merge(query: &Query, page: &ResultPage, mut seen: HashSet<String>) -> Vec<Ranked> {
-    let operators = Operators::parse(&query.text);
+    let operators = query.scope.operators(&query.text);
     let lists = page.replies.iter().zip(&query.sources);
     let lists = lists.map(|(reply, source)| List { results: reply.results(), is_narrow: source.settings.is_narrow() });
     let plain = operators.apply(fuse(&lists.collect::<Vec<_>>(), &operators));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use privet_model::Address;
-use privet_model::query::{Filters, bang};
+use privet_model::query::{Banged, Category, Filters, Lens, Scope, bang};
 use privet_model::text::tidy;
 use privet_profile::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -20,6 +20,9 @@ pub struct SearchRequest {
     pub query: String,
     /// In place of those in the settings.
     pub filters: Option<Filters>,
+    pub category: Option<Category>,
+    /// By its name.
+    pub lens: Option<String>,
     /// Nothing is learned, and the requests are listed in memory only.
     pub no_trace: Option<bool>,
     /// The user has agreed to send this private query.
@@ -33,9 +36,19 @@ pub enum Asker {
     Guest,
 }
 
+impl Asker {
+    pub(crate) fn lenses(self, context: &Context) -> Vec<Lens> {
+        match self {
+            Self::Owner => context.config.settings().lenses.clone(),
+            Self::Guest => Lens::defaults(),
+        }
+    }
+}
+
 pub(crate) struct Query {
     pub text: String,
     pub filters: Filters,
+    pub scope: Scope,
     pub asker: Asker,
     pub no_trace: bool,
     /// The user has agreed to send the query although it may be private.
@@ -48,16 +61,27 @@ pub(crate) struct Query {
 impl Query {
     pub fn new(context: &Context, request: SearchRequest, asker: Asker) -> Result<Self> {
         let (text, mut sources) = (checked_query(&request.query)?, context.engines.sources()?);
-        let (usual_filters, redirect) = match asker {
-            Asker::Owner => (context.config.settings().search.clone(), bang(&text, &context.profile.rules().bangs)),
-            Asker::Guest => (Filters::default(), bang(&text, &Default::default())),
+        let imported = |name: &str| context.profile.store.imported_bang_address(name).ok().flatten();
+        let (usual_filters, banged) = match asker {
+            Asker::Owner => {
+                (context.config.settings().search.clone(), bang(&text, &context.profile.rules().bangs, imported))
+            }
+            Asker::Guest => (Filters::default(), bang(&text, &Default::default(), |_| None)),
         };
+        let (text, category, redirect) = match banged {
+            Some(Banged::Category(category, rest)) => (rest, category, None),
+            Some(Banged::Site(address)) => (text, Category::General, Some(address)),
+            None => (text, request.category.unwrap_or_default(), None),
+        };
+        let lens = request.lens.map(|name| lens_named(&name, asker.lenses(context))).transpose()?;
+        let scope = Scope { category, lens };
         let filters = request.filters.unwrap_or(usual_filters);
         filters.check().map_err(Error::Invalid)?;
         // A guest is never shown the user's documents.
         sources.retain(|source| redirect.is_none() && (asker == Asker::Owner || source.remote().is_some()));
+        sources.retain(|source| source.settings.kind.has(category));
         let (no_trace, is_confirmed) = (request.no_trace == Some(true), request.confirmed == Some(true));
-        Ok(Self { text, filters, asker, no_trace, is_confirmed, redirect, sources })
+        Ok(Self { text, filters, scope, asker, no_trace, is_confirmed, redirect, sources })
     }
 
     /// The address under which it is stored.
@@ -73,6 +97,16 @@ impl Query {
     pub fn labels(&self, sources: &[usize]) -> Vec<String> {
         sources.iter().map(|&source| self.sources[source].settings.label()).collect()
     }
+}
+
+fn lens_named(name: &str, lenses: Vec<Lens>) -> Result<Lens> {
+    lenses.iter().find(|lens| lens.is_named(name)).cloned().ok_or_else(|| {
+        let names: Vec<_> = lenses.into_iter().map(|lens| lens.name).collect();
+        Error::invalid(format!(
+            "there is no lens named “{name:.40}”; add it under Settings, or choose from [{}]",
+            names.join(", ")
+        ))
+    })
 }
 
 pub(crate) fn checked_query(typed: &str) -> Result<String> {

@@ -91,7 +91,7 @@ impl Exchange<'_> {
             Request::Plain(from) => (None, from.as_ref()),
             Request::Hinted(hint, _) => (Some(hint), None),
         };
-        self.source.search(&client, self, (&query.text, &query.filters), hint, from).await
+        self.source.search(&client, self, (&query.text, &query.filters, &query.scope), hint, from).await
     }
 
     /// For a hint, one step checks the marks, spends the budget and writes the ledger. Gives whether it may leave.

@@ -159,7 +159,8 @@ impl Search {
     fn has_exit(&self, address: &Address) -> bool {
         let state = self.state();
         let failed = self.query.sources.iter().zip(state.last_replies()).filter(|(_, reply)| reply.has_failed());
-        let mut own_sites = failed.filter_map(|(source, _)| source.remote()?.site_search(&self.query.text));
+        let mut own_sites =
+            failed.filter_map(|(source, _)| source.remote()?.site_search(&self.query.text, self.query.scope.category));
         self.query.redirect.as_ref() == Some(address) || own_sites.any(|site| site == address.as_str())
     }
 }

@@ -1,14 +1,10 @@
 //! Completions for a keystroke, from the user's own queries and pages. Nothing is sent.
 
-use privet_model::query::builtin_bangs;
 use privet_model::text::clip;
-use privet_profile::rules::Rules;
 use privet_profile::{Profile, Result};
 use privet_store::TextWanted;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use crate::query::Asker;
 
 const MOST: usize = 8;
 const MOST_QUERIES: usize = 5;
@@ -47,31 +43,4 @@ pub fn suggest(profile: &Profile, typed: &str, show_private: bool) -> Result<Vec
     let queries = queries.into_iter().map(|(_, text)| Suggestion { text, url: None });
     let titled = profile.store.pages(&titled, TextWanted::NONE)?.into_iter();
     Ok(queries.chain(titled.map(|page| Suggestion { text: page.title, url: Some(page.url) })).collect())
-}
-
-#[derive(Serialize, TS)]
-pub struct BangView {
-    name: String,
-    title: String,
-    address: String,
-    own: bool,
-}
-
-/// The user's own first.
-pub fn bangs(rules: &Rules, asker: Asker) -> Vec<BangView> {
-    let own = rules.bangs.iter().filter(|_| asker == Asker::Owner);
-    let own = own.map(|(name, address)| BangView {
-        name: name.clone(),
-        title: name.clone(),
-        address: address.clone(),
-        own: true,
-    });
-    let builtin = builtin_bangs().iter();
-    let builtin = builtin.map(|&(name, title, address)| BangView {
-        name: name.into(),
-        title: title.into(),
-        address: address.into(),
-        own: false,
-    });
-    own.chain(builtin).collect()
 }

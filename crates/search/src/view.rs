@@ -218,7 +218,7 @@ pub(crate) fn failures(query: &Query, replies: &[Reply]) -> Vec<EngineFailure> {
                 engine,
                 kind: Some(failure.kind),
                 message: failure.message.clone(),
-                own_site: source.remote().and_then(|engine| engine.site_search(&query.text)),
+                own_site: source.remote().and_then(|engine| engine.site_search(&query.text, query.scope.category)),
             }),
             Reply::Found(found) => {
                 failures.extend(found.upstream_failures.iter().map(|(part, message)| EngineFailure {

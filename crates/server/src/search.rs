@@ -10,7 +10,7 @@ use axum::{Extension, Form};
 use privet_core::Privet;
 use privet_core::access::Caller;
 use privet_core::api::Context;
-use privet_model::query::{Filters, SafeSearch};
+use privet_model::query::{Category, Filters, SafeSearch};
 use privet_profile::{Error, blocking};
 use privet_search::SearchRequest;
 use privet_search::json::JsonRequest;
@@ -55,10 +55,14 @@ fn json_request(parameters: &Parameters, usual: Filters) -> Result<JsonRequest, 
         time: time.map_err(|_| wrong("time_range", "day, week, month or year"))?.or(usual.time),
         safe,
     };
+    // SearXNG has more categories, and takes several. Its clients get the web for those.
+    let category = given("categories").and_then(Category::named);
     let is_set = |name| Some(matches!(given(name), Some("1" | "true")));
     let search = SearchRequest {
         query: given("q").unwrap_or_default().into(),
         filters: Some(filters),
+        category,
+        lens: given("lens").map(Into::into),
         no_trace: is_set("no_trace"),
         confirmed: is_set("confirmed"),
     };

@@ -74,6 +74,7 @@ const KEEP_CURRENT: &str = "
     INSERT INTO events SELECT NULL, new, visit, source, url, page_title, name, last_day, event, dismissed
         FROM current.events JOIN ids ON old = page WHERE visit NOTNULL;
     INSERT INTO credentials SELECT * FROM current.credentials;
+    REPLACE INTO imported_bangs SELECT * FROM current.imported_bangs;
     REPLACE INTO legibility SELECT * FROM current.legibility;
     -- A backup must not make two devices one.
     DELETE FROM main.device_pairing; INSERT INTO device_pairing SELECT * FROM current.device_pairing;

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod backup;
+mod bangs;
 pub mod calendar;
 pub mod circles;
 mod classifications;

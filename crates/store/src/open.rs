@@ -34,6 +34,7 @@ const TO_FORMAT_2: &str = concat!(
     // First, while the tables are those of format 1.
     include_str!("schema/2/addresses.sql"),
     include_str!("schema/2/ledger.sql"),
+    include_str!("schema/2/bangs.sql"),
 );
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;

@@ -1,6 +1,7 @@
 //! The commands. Results go to standard output, messages and progress to standard error.
 
 mod backup;
+mod bangs;
 mod calendar;
 mod circle;
 mod classify;
@@ -98,6 +99,9 @@ enum Work {
     /// List topics, and mark them as sensitive
     #[command(subcommand)]
     Topics(topics::Topics),
+    /// Import public lists of bangs
+    #[command(subcommand)]
+    Bangs(bangs::Bangs),
     /// Erase pages, queries and ledger entries; marks stay
     Forget(forget::Forget),
     /// Give the next pages for each browsing session on standard input, or pages you would like
@@ -189,6 +193,7 @@ impl Work {
             Self::Export { searches } => profile::export(link, searches).await,
             Self::Classify(classify) => classify.run(link).await,
             Self::Topics(topics) => topics.run(link).await,
+            Self::Bangs(bangs) => bangs.run(link).await,
             Self::Forget(forget) => forget.run(link).await,
             Self::Recommend(recommend) => recommend.run(link).await,
             Self::Circle(circle) => circle.run(link).await,

@@ -3,7 +3,7 @@ use std::io::IsTerminal;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use privet_core::api::Nothing;
-use privet_model::query::Filters;
+use privet_model::query::{Category, Filters};
 use privet_profile::settings::Settings;
 use privet_search::SearchRequest;
 use privet_search::json::{JsonRequest, JsonResults};
@@ -35,6 +35,11 @@ pub struct Search {
     time: Option<String>,
     #[arg(long, value_parser = ["off", "moderate", "strict"])]
     safe: Option<String>,
+    #[arg(long, value_parser = Category::ALL.map(Category::name))]
+    category: Option<String>,
+    /// Keep only the results from the sites of this lens
+    #[arg(long, value_name = "NAME")]
+    lens: Option<String>,
     /// Quote it, or put `--` first, if a word starts with a minus
     #[arg(required = true)]
     query: Vec<String>,
@@ -53,6 +58,8 @@ impl Search {
             let search = SearchRequest {
                 query: self.query.join(" "),
                 filters: Some(filters.clone()),
+                category: self.category.as_deref().and_then(Category::named),
+                lens: self.lens.clone(),
                 no_trace: Some(self.no_trace),
                 confirmed: Some(confirmed),
             };

@@ -1,5 +1,5 @@
-# Debian's searx with one engine behind it, on loopback. Fill in @PORT@ and @UPSTREAM@, a server of SearXNG's JSON,
-# then run `SEARX_SETTINGS_PATH=this.yml searx-run`. Nothing here reaches outside.
+# Debian's searx on loopback, with engines for the web, images and news. Fill in @PORT@ and @UPSTREAM@, the server
+# behind them, then run `SEARX_SETTINGS_PATH=this.yml searx-run`. Nothing here reaches outside.
 general: { debug: false, instance_name: searx }
 brand: { git_url: "", git_branch: "", issue_url: "", docs_url: "", public_instances: "", wiki_url: "", twitter_url: "" }
 search: { safe_search: 0, autocomplete: "", default_lang: "", ban_time_on_fail: 0, max_ban_time_on_fail: 0 }
@@ -24,3 +24,16 @@ engines:
     url_query: url
     title_query: title
     content_query: content
+  - &pictured
+    name: images
+    shortcut: im
+    categories: images
+    search_url: "@UPSTREAM@/images?q={query}"
+    engine: xpath
+    enable_http: true
+    results_xpath: //p
+    url_xpath: ./a/@href
+    title_xpath: ./a
+    content_xpath: ./a
+    thumbnail_xpath: ./img/@src
+  - { <<: *pictured, name: news, shortcut: ne, categories: news, search_url: "@UPSTREAM@/news?q={query}" }

@@ -20,19 +20,28 @@ const LABELS: [TextSetting, label: string, placeholder?: string][] = [
 ];
 
 const HINTS: Partial<Record<`${EngineKind}.${TextSetting}`, string>> = {
-  "searxng.url": "The instance must allow JSON: add json to search.formats in its settings.yml.",
+  "searxng.url": "It must allow JSON (search.formats in its settings.yml), and its limiter must be off or let this machine pass.",
   "searxng.key": "A token, or user:password, if the instance asks for one.",
   "description.url": "The site's front page, its description file, or an RSS or Atom address with {searchTerms}.",
   "description.key": "A token, or user:password, if the site asks for one.",
+  "brave-api.key": "From your account at api-dashboard.search.brave.com.",
   "opensearch.key": "An API key, or user:password.",
   "wikipedia.url": "For another MediaWiki, the address of its api.php.",
   "marginalia.key": "Without one, Privet uses the public key, which is often used up.",
   "local.path": "Its text, Markdown and HTML files are searched.",
 };
 
+interface Props {
+  engine?: ListedEngine;
+  /** What a new engine starts as. */
+  firstKind?: EngineKind;
+  kinds: ListedKind[];
+  onClose: () => void;
+}
+
 /** Changes `engine`, or adds one. A saved key is never here: it stays for as long as `key` is left out. */
-export function EngineForm({ engine, kinds, onClose }: { engine?: ListedEngine; kinds: ListedKind[]; onClose: () => void }) {
-  const [settings, setSettings] = useState<EngineSettings>(engine?.settings ?? { kind: "searxng", enabled: true });
+export function EngineForm({ engine, firstKind = "searxng", kinds, onClose }: Props) {
+  const [settings, setSettings] = useState<EngineSettings>(engine?.settings ?? { kind: firstKind, enabled: true });
   const test = useEngineTest(settings);
   const kind = kinds.find(({ kind }) => kind === settings.kind);
   if (!kind) return null;
@@ -42,7 +51,7 @@ export function EngineForm({ engine, kinds, onClose }: { engine?: ListedEngine; 
   const fields = LABELS.filter(([setting]) => offered.includes(setting) || engine?.settings[setting]);
   const save = async () => (await act(() => call("change_engines", { action: "save", draft }), "Saved.")) && onClose();
   return (
-    <Dialog title={engine ? `Edit ${engine.settings.name ?? kind.title}` : "Add an engine"} onClose={onClose}>
+    <Dialog title={engine ? `Edit ${engine.title}` : "Add an engine"} onClose={onClose}>
       <Form onSubmit={save}>
         {engine ? (
           <p class="muted small">{kind.sees}</p>

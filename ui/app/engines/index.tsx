@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
-import type { EngineChange, EngineDraft, ListedEngine, ListedKind } from "../../api/generated";
+import type { EngineChange, EngineDraft, EngineKind, ListedEngine, ListedKind } from "../../api/generated";
 import { act, ask, call, clockTime, Icon, Loaded, Menu, Notice, Page, Switch, useCall } from "../kit";
 import { EngineForm } from "./EngineForm";
+import { TestAll } from "./TestAll";
 import { TestResult, useEngineTest } from "./testing";
 import "./engines.css";
 
@@ -18,7 +19,7 @@ export const EnginesPage = () => (
 /** The list alone, with no heading: the first run shows it too. */
 export function EngineList() {
   const list = useCall("engines", {}, ({ engines }) => engines.some((engine) => engine.cooling_until) && POLL_WHILE_COOLING);
-  const [editing, setEditing] = useState<ListedEngine | "new">();
+  const [editing, setEditing] = useState<ListedEngine | EngineKind>();
   return (
     <Loaded of={list}>
       {({ engines, kinds }) => (
@@ -28,6 +29,7 @@ export function EngineList() {
               <p>No engine is switched on, so a search finds only pages that you have read.</p>
             </Notice>
           )}
+          <TestAll engines={engines} onAdd={setEditing} />
           {engines.length > 0 && (
             <ol class="list engines">
               {engines.map((engine, place) => (
@@ -43,13 +45,17 @@ export function EngineList() {
             </ol>
           )}
           <div class="row">
-            <button onClick={() => setEditing("new")}>
+            <button onClick={() => setEditing("searxng")}>
               <Icon name="plus" /> Add an engine
             </button>
-            <p class="muted small grow">A private query goes to the first engine only, and a hint to the first that takes one.</p>
+            <p class="muted small grow">A private query goes to one engine only: the first that is not known to be failing.</p>
           </div>
           {editing && (
-            <EngineForm engine={editing === "new" ? undefined : editing} kinds={kinds} onClose={() => setEditing(undefined)} />
+            <EngineForm
+              {...(typeof editing === "string" ? { firstKind: editing } : { engine: editing })}
+              kinds={kinds}
+              onClose={() => setEditing(undefined)}
+            />
           )}
         </div>
       )}
@@ -68,8 +74,7 @@ interface RowProps {
 const change = (change: EngineChange, done?: string) => act(() => call("change_engines", change), done);
 
 function EngineRow({ engine, kind, place, isLast, onEdit }: RowProps) {
-  const { id, settings } = engine;
-  const name = settings.name ?? kind?.title ?? engine.label;
+  const { id, settings, title: name } = engine;
   const draft: EngineDraft = { id, settings };
   const test = useEngineTest(id);
   const move = (to: number) => change({ action: "move", id, to }, `${name} is now number ${to + 1}.`);

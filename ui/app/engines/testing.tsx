@@ -2,7 +2,13 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EngineDraft } from "../../api/generated";
 import { call, Icon, messageOf, Notice, refresh } from "../kit";
 
-type Outcome = { state: "running" } | { state: "works" | "fails" | "invalid"; message: string };
+export type Outcome = { state: "running" } | { state: "works" | "fails" | "invalid"; message: string };
+
+export const testEngine = (draft: EngineDraft) =>
+  call("test_engine", draft).then<Outcome, Outcome>(
+    ({ failure, message }) => ({ state: failure ? "fails" : "works", message }),
+    (error) => ({ state: "invalid", message: messageOf(error) }),
+  );
 
 /** The outcome is dropped when `subject` changes, and only the latest test counts. */
 export function useEngineTest(subject: unknown) {
@@ -16,10 +22,7 @@ export function useEngineTest(subject: unknown) {
     if (outcome?.state === "running") return;
     const mine = (latest.current += 1);
     setOutcome({ state: "running" });
-    const found = await call("test_engine", draft).then<Outcome, Outcome>(
-      ({ failure, message }) => ({ state: failure ? "fails" : "works", message }),
-      (error) => ({ state: "invalid", message: messageOf(error) }),
-    );
+    const found = await testEngine(draft);
     if (mine === latest.current) setOutcome(found);
     refresh();
   };

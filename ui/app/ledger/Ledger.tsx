@@ -9,6 +9,7 @@ const PURPOSES: Record<Purpose, string> = {
   engine_test: "Test of the engine",
   description: "Reading an engine’s description",
   download: "Download",
+  thumbnail: "Thumbnail of a result",
   watch: "Check of a watched page",
   translation: "Translation",
   share: "Share with a circle",

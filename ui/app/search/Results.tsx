@@ -96,7 +96,7 @@ function Found({
       <div class="row filters">
         <FilterBar request={request} filters={view.filters} />
         <span class="row elsewhere">
-          {["Images", "News", "Maps"].map((name) => (
+          {["Maps"].map((name) => (
             <button
               class="quiet"
               title={`Opens this query at another site, as !${name.toLowerCase()} does`}

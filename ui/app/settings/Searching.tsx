@@ -1,5 +1,7 @@
 import { Card, changeSettings, choose, Copyable, Field, Form, Loaded, Page, useCall, useStatus } from "../kit";
 import { FilterSelects } from "../search/FilterSelects";
+import { ImportedBangs } from "./ImportedBangs";
+import { Lenses } from "./Lenses";
 import { Rules } from "./Rules";
 
 export function Searching() {
@@ -18,6 +20,7 @@ export function Searching() {
         </Loaded>
       </Card>
       <AddressBar />
+      <Loaded of={useCall("settings", {})}>{({ lenses }) => <Lenses lenses={lenses} />}</Loaded>
       <Bangs />
     </Page>
   );
@@ -107,6 +110,7 @@ function Bangs() {
             ))}
         </ul>
       </details>
+      <ImportedBangs />
     </Card>
   );
 }

@@ -71,9 +71,10 @@ fn search() -> Vec<Call> {
         Call::new("suggest", Owner, |privet, Typed { typed, show_private }| {
             suggest::suggest(&privet.person.profile, &typed, show_private)
         }),
-        Call::by_caller("bangs", Guest, |privet, caller, Nothing {}| {
-            Ok(suggest::bangs(&privet.person.profile.rules(), caller.asker()))
-        }),
+        Call::new("imported_bangs", Owner, |privet, input| privet.engines.imported_bangs(input)),
+        Call::waiting("import_bangs", Owner, async |it, input| it.privet.engines.import_bangs(input).await),
+        Call::new("remove_imported_bangs", Owner, |privet, Nothing {}| privet.engines.remove_imported_bangs()),
+        Call::by_caller("bangs", Guest, |privet, caller, Nothing {}| Ok(privet.engines.bangs(caller.asker()))),
         Call::new("engines", Owner, |privet, Nothing {}| privet.engines.list()),
         Call::new("change_engines", Owner, |privet, input| privet.engines.change(input)),
         Call::waiting("test_engine", Owner, async |it, input| it.privet.engines.test(input).await),

@@ -93,7 +93,7 @@ impl Translations {
         }
         // The ledger's entry is hidden and forgotten by its page, and by its own words.
         let ledger = self.ledger.recorder(blocking(|| self.traced(on.address()?.as_ref(), &text))?);
-        let mut body = json!({ "q": text, "source": "auto", "target": settings.language, "format": "text" });
+        let mut body = json!({ "q": text, "source": "auto", "target": target(&settings.language), "format": "text" });
         if !settings.translator_key.is_empty() {
             body["api_key"] = settings.translator_key.into();
         }
@@ -107,5 +107,25 @@ impl Translations {
                 fetched.status
             )),
         })
+    }
+}
+
+/// LibreTranslate has no regions but Brazil, and tells Chinese apart by its script. Old versions know only `zh` and `zt`.
+fn target(language: &str) -> String {
+    let lower = language.to_lowercase();
+    match lower.split('-').collect::<Vec<_>>()[..] {
+        ["pt", "br", ..] => "pt-BR".into(),
+        ["zh", "hant" | "tw" | "hk" | "mo", ..] => "zt".into(),
+        ["no", ..] => "nb".into(),
+        [code, ..] => code.into(),
+        [] => lower,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_language_is_named_as_libretranslate_knows_it() {
+        assert_eq!(["de-DE", "pt-BR", "pt-PT", "zh-CN", "zh-TW"].map(super::target), ["de", "pt-BR", "pt", "zh", "zt"]);
     }
 }

@@ -4,16 +4,14 @@ use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::Category;
 use crate::Address;
 
 const PLACEHOLDERS: [&str; 3] = ["{q}", "{searchTerms}", "%s"];
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 const BUILTIN: &[(&str, &str, &str)] = &[
-    ("images", "Images", "https://duckduckgo.com/?q={q}&ia=images&iax=images"),
-    ("news", "News", "https://duckduckgo.com/?q={q}&ia=news&iar=news"),
     ("maps", "Maps", "https://www.openstreetmap.org/search?query={q}"),
-    ("videos", "Videos", "https://duckduckgo.com/?q={q}&ia=videos&iax=videos"),
     ("a", "Amazon", "https://www.amazon.com/s?k={q}"),
     ("archive", "Internet Archive", "https://archive.org/search?query={q}"),
     ("arxiv", "arXiv", "https://arxiv.org/search/?searchtype=all&query={q}"),
@@ -59,18 +57,40 @@ pub fn builtin_bangs() -> &'static [(&'static str, &'static str, &'static str)] 
     BUILTIN
 }
 
-/// Where the first known bang outside quotes leads. The user's own come before the built-in ones.
-pub fn bang(query: &str, own: &BTreeMap<String, String>) -> Option<Address> {
-    let mut terms = super::operators::terms(query);
-    let (place, template) = terms.iter().enumerate().find_map(|(place, term)| {
+/// One of an imported list.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Bang {
+    /// In lower case, without the `!`.
+    pub name: String,
+    pub title: String,
+    pub address: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Banged {
+    Site(Address),
+    /// `!images` and its like stay in Privet. The text is the rest of the query.
+    Category(Category, String),
+}
+
+/// Where the first known bang outside quotes leads. The user's own come first, then the built-in ones, and then those
+/// whose address `imported` gives.
+pub fn bang(query: &str, own: &BTreeMap<String, String>, imported: impl Fn(&str) -> Option<String>) -> Option<Banged> {
+    let terms = super::operators::terms(query);
+    terms.iter().enumerate().find_map(|(place, term)| {
         let name = term.strip_prefix(['!', '！'])?.to_lowercase();
+        let rest = [&terms[..place], &terms[place + 1..]].concat().join(" ");
         let own = own.iter().map(|(name, address)| (name.as_str(), address.as_str()));
         let mut known = own.chain(BUILTIN.iter().map(|&(name, _, address)| (name, address)));
-        Some((place, known.find(|(known, _)| bare(known).to_lowercase() == name)?.1))
-    })?;
-    terms.remove(place);
-    let address = Address::parse_web(&fill_template(template, &terms.join(" "))).ok()?;
-    if terms.is_empty() { Address::parse_web(address.url().join("/").ok()?.as_str()).ok() } else { Some(address) }
+        let template = match (known.find(|(known, _)| bare(known).to_lowercase() == name), Category::named(&name)) {
+            (Some((_, template)), _) => template.into(),
+            (None, Some(category)) => return (!rest.is_empty()).then_some(Banged::Category(category, rest)),
+            (None, None) => imported(&name)?,
+        };
+        let address = Address::parse_web(&fill_template(&template, &rest)).ok()?;
+        let front_page = || Address::parse_web(address.url().join("/").ok()?.as_str()).ok();
+        Some(Banged::Site(if rest.is_empty() { front_page()? } else { address }))
+    })
 }
 
 /// Puts the query, percent-encoded, in place of `{q}`, `{searchTerms}` or `%s`.
@@ -104,7 +124,17 @@ mod tests {
 
     fn target(query: &str) -> Option<String> {
         let own = [("!Tea", "https://tea.example/find/%s"), ("g", "https://mine.example/?q={q}")];
-        bang(query, &own.map(|(name, address)| (name.into(), address.into())).into()).map(String::from)
+        let imported = |name: &str| ["pot", "w", "news"].contains(&name).then(|| "https://list.example/{q}".into());
+        Some(match bang(query, &own.map(|(name, address)| (name.into(), address.into())).into(), imported)? {
+            Banged::Site(address) => address.into(),
+            Banged::Category(category, rest) => format!("{}: {rest}", category.name()),
+        })
+    }
+
+    #[test]
+    fn imported_bangs_come_last_and_a_category_stays_in_privet() {
+        assert_eq!(target("lid !POT").unwrap(), "https://list.example/lid");
+        assert_eq!(target("green !news tea").unwrap(), "news: green tea");
     }
 
     #[test]

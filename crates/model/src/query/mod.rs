@@ -5,12 +5,14 @@ mod filters;
 mod fusion;
 mod highlight;
 mod operators;
+mod scope;
 
-pub use bangs::{bang, builtin_bangs, check_bang, fill_template};
+pub use bangs::{Bang, Banged, bang, builtin_bangs, check_bang, fill_template};
 pub use filters::{Filters, SafeSearch, TimeRange};
 pub use fusion::{Fused, List, fuse};
 pub use highlight::{Span, highlight};
 pub use operators::Operators;
+pub use scope::{Category, Lens, Scope};
 
 #[cfg(test)]
 fn result(address: &str, title: &str) -> crate::SearchResult {

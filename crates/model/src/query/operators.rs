@@ -17,6 +17,8 @@ const CONTRACTIONS: [&str; 7] = ["d", "ll", "m", "re", "s", "t", "ve"];
 pub struct Operators {
     within: Vec<Place>,
     outside: Vec<Place>,
+    /// A result must be from one of these too, if there are any.
+    lens: Vec<Site>,
     phrases: Vec<Phrase>,
     unwanted: Vec<Phrase>,
     /// The query holds `OR`, so one phrase is enough.
@@ -55,6 +57,15 @@ impl Operators {
         Self { plain: plain.join(" "), siteless: siteless.join(" "), ..operators }
     }
 
+    pub(super) fn through(self, lens: &[Site]) -> Self {
+        Self { lens: lens.to_vec(), ..self }
+    }
+
+    /// The query has a `site:` of its own.
+    pub fn names_a_site(&self) -> bool {
+        !self.within.is_empty()
+    }
+
     /// The query without its operators and unwanted words.
     pub fn plain_words(&self) -> &str {
         &self.plain
@@ -68,13 +79,17 @@ impl Operators {
     /// Whether any page of this host could be admitted.
     pub fn may_admit_host(&self, host: &str) -> bool {
         (self.within.is_empty() || self.within.iter().any(|place| place.site.covers(host)))
+            && (self.lens.is_empty() || self.lens.iter().any(|site| site.covers(host)))
             && !self.outside.iter().any(|place| place.path.is_empty() && place.site.covers(host))
     }
 
-    /// Judges `site:`, `-site:` and `-word`. Quotes are left to [`Operators::apply`], which sees the whole list.
+    /// Judges the lens, `site:`, `-site:` and `-word`. Quotes are left to [`Operators::apply`], which sees the whole list.
     pub fn admits(&self, result: &SearchResult) -> bool {
         let holds = |place: &Place| place.holds(&result.address);
         if self.outside.iter().any(holds) || !(self.within.is_empty() || self.within.iter().any(holds)) {
+            return false;
+        }
+        if !self.may_admit_host(result.address.site()) {
             return false;
         }
         self.unwanted.is_empty() || {

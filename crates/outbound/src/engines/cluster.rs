@@ -56,6 +56,7 @@ impl Wire for Cluster {
             link: source(hit, link),
             title: source(hit, title),
             content: hit["highlight"].get(content).map_or_else(|| source(hit, content), reply::text),
+            ..Row::default()
         });
         let total = json["hits"]["total"]["value"].as_u64().unwrap_or(u64::MAX);
         let more = hits.len() >= COUNT && total > (question.cursor.rows + hits.len()) as u64;

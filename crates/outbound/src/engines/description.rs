@@ -9,7 +9,7 @@ use url::Url;
 use super::reply::{self, Row};
 use super::{Question, Wire};
 use crate::client::{Request, web_url};
-use crate::{Answer, Failure, FailureKind, Fetched};
+use crate::{Answer, Details, Failure, FailureKind, Fetched};
 
 const COUNT: usize = 20;
 /// Best first.
@@ -138,6 +138,7 @@ impl Wire for Described {
                 link: reply::text(link),
                 title: reply::text(&json[1][place]),
                 content: reply::text(&json[2][place]),
+                ..Row::default()
             });
             return question.answer(rows, false);
         }
@@ -165,5 +166,9 @@ fn row(entry: Entry, base: &Url) -> Row {
         link: link.map(String::from).unwrap_or_default(),
         title: entry.title.map(plain).unwrap_or_default(),
         content: content.unwrap_or_default(),
+        details: Details {
+            published: entry.published.and_then(|time| reply::date(&time.to_rfc3339())),
+            ..Details::default()
+        },
     }
 }

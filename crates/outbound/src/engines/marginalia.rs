@@ -1,5 +1,6 @@
 //! Marginalia's API, version 2.
 
+use privet_model::query::Category;
 use url::Url;
 
 use super::reply::{self, Row};
@@ -33,7 +34,7 @@ impl Wire for Marginalia {
         matches!(reply.status, 429 | 503).then(|| Failure::new(FailureKind::RateLimited, message))
     }
 
-    fn site_search(&self, _: Option<&Url>) -> Option<String> {
-        Some("https://marginalia-search.com/search?query={q}".into())
+    fn site_search(&self, _: Option<&Url>, category: Category) -> Option<String> {
+        (category == Category::General).then(|| "https://marginalia-search.com/search?query={q}".into())
     }
 }

@@ -6,18 +6,21 @@ mod cluster;
 pub(crate) mod description;
 mod duckduckgo;
 mod kagi;
+mod locales;
 mod marginalia;
 mod mwmbl;
 pub(crate) mod reply;
 mod searxng;
 mod wikipedia;
-mod wording;
+pub(crate) mod wording;
 
 use std::time::Duration;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use privet_model::query::{Filters, Operators, SafeSearch, TimeRange};
+use jiff::Timestamp;
+use privet_model::SearchResult;
+use privet_model::query::{Category, Filters, Operators, SafeSearch, TimeRange};
 use privet_privacy::HintTopic;
 use url::Url;
 
@@ -29,6 +32,9 @@ use crate::{Answer, Cursor, EngineKind, EngineSettings, Failure, Fetched};
 /// For engines that serve pages meant for people, and watch for anything faster than one.
 const PAGE_RATE: Rate = Rate { burst: 4, gap: Duration::from_secs(5) };
 const API_RATE: Rate = Rate { burst: 4, gap: Duration::from_secs(1) };
+/// Each has a thumbnail to fetch.
+const MOST_PICTURED_ROWS: usize = 60;
+const FEWEST_BY_STRUCTURE: usize = 4;
 
 pub(crate) trait Wire: Sync {
     /// The query, written so that the engine takes none of it for a command of its own.
@@ -57,7 +63,7 @@ pub(crate) trait Wire: Sync {
     }
 
     /// An address with `{q}`.
-    fn site_search(&self, _address: Option<&Url>) -> Option<String> {
+    fn site_search(&self, _address: Option<&Url>, _category: Category) -> Option<String> {
         None
     }
 }
@@ -86,6 +92,8 @@ pub(crate) struct Question<'a> {
     pub text: &'a str,
     pub boosts: &'a [HintTopic],
     pub filters: &'a Filters,
+    pub category: Category,
+    pub now: Timestamp,
     pub cursor: &'a Cursor,
 }
 
@@ -110,7 +118,7 @@ impl Question<'_> {
     }
 
     /// The engine's word for a day, a week, a month or a year.
-    fn time<'w>(&self, [day, week, month, year]: [&'w str; 4]) -> Option<&'w str> {
+    fn time<T>(&self, [day, week, month, year]: [T; 4]) -> Option<T> {
         self.filters.time.map(|time| match time {
             TimeRange::Day => day,
             TimeRange::Week => week,
@@ -134,33 +142,46 @@ impl Question<'_> {
 
     /// Keeps the rows that could be read. Rows of which none could be read mean that the format has changed.
     fn answer(&self, rows: impl IntoIterator<Item = reply::Row>, more: bool) -> Result<Answer, Failure> {
-        let rows: Vec<_> = rows.into_iter().take(reply::MOST_ROWS).collect();
+        let most = if self.category == Category::General { reply::MOST_ROWS } else { MOST_PICTURED_ROWS };
+        let rows: Vec<_> = rows.into_iter().take(most).collect();
         if !rows.is_empty() && rows.iter().all(|row| row.link.is_empty()) {
             return Err(Failure::unrecognised());
         }
         let next = Cursor { pages: self.cursor.pages + 1, rows: self.cursor.rows + rows.len(), echo: Vec::new() };
-        Ok(Answer {
-            next: (more && !rows.is_empty()).then_some(next),
-            results: rows.into_iter().filter_map(reply::Row::into_result).collect(),
-            upstream_failures: Vec::new(),
-        })
+        let mut answer = Answer { next: (more && !rows.is_empty()).then_some(next), ..Answer::default() };
+        for (result, mut details) in rows.into_iter().filter_map(reply::Row::into_result) {
+            details.thumbnail.take_if(|_| self.category == Category::General);
+            if details != Default::default() {
+                answer.extras.details.entry(result.address.key()).or_insert(details);
+            }
+            answer.results.push(result);
+        }
+        Ok(answer)
+    }
+
+    /// For a page whose markup has changed. The links of a challenge or an error page have no snippets.
+    fn answer_by_structure(&self, reply: &Fetched) -> Result<Answer, Failure> {
+        let results = privet_pages::results::read(&reply.text(), &reply.url).unwrap_or_default();
+        if results.iter().filter(|result| !result.content.is_empty()).count() < FEWEST_BY_STRUCTURE {
+            return Err(Failure::unrecognised());
+        }
+        let row = |SearchResult { address, title, content }| reply::Row {
+            link: address.into(),
+            title,
+            content,
+            ..Default::default()
+        };
+        self.answer(results.into_iter().map(row), false)
     }
 }
 
-/// The headers of a common browser, the same for every user, for engines that have only pages for people.
-fn as_browser(request: Request, filters: &Filters) -> Request {
+/// For engines that have only pages for people. Privet goes by its own name there too.
+fn for_a_page(request: Request, filters: &Filters) -> Request {
     let languages = match filters.language_code().filter(|code| code != "en") {
         Some(code) => format!("{code},en;q=0.5"),
-        None => "en-US,en;q=0.5".into(),
+        None => "en".into(),
     };
-    request
-        .header("user-agent", "Mozilla/5.0 (Windows NT 10.0; Win64; x64; rv:140.0) Gecko/20100101 Firefox/140.0")
-        .header("accept", "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8")
-        .header("accept-language", &languages)
-        .header("sec-fetch-dest", "document")
-        .header("sec-fetch-mode", "navigate")
-        .header("sec-fetch-site", "none")
-        .header("sec-fetch-user", "?1")
+    request.header("accept", "text/html").header("accept-language", &languages)
 }
 
 /// A key written as `user:password` is sent as Basic, and any other under `scheme`.

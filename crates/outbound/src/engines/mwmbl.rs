@@ -1,6 +1,6 @@
 //! Mwmbl's API, version 1. It has one page and no filters.
 
-use privet_model::query::{Operators, SafeSearch};
+use privet_model::query::{Category, Operators, SafeSearch};
 use serde_json::Value;
 use url::Url;
 
@@ -34,12 +34,13 @@ impl Wire for Mwmbl {
             link: reply::text(&row["url"]),
             title: joined(&row["title"]),
             content: joined(&row["extract"]),
+            ..Row::default()
         });
         question.answer(rows, false)
     }
 
-    fn site_search(&self, _: Option<&Url>) -> Option<String> {
-        Some("https://mwmbl.org/search?q={q}".into())
+    fn site_search(&self, _: Option<&Url>, category: Category) -> Option<String> {
+        (category == Category::General).then(|| "https://mwmbl.org/search?q={q}".into())
     }
 }
 

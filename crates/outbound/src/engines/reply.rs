@@ -1,5 +1,8 @@
 //! Reading replies that may be damaged, changed or hostile.
 
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime};
+use jiff::tz::TimeZone;
 use privet_model::text::{clip, tidy};
 use privet_model::{Address, SearchResult};
 use privet_pages::Page;
@@ -7,7 +10,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 use serde_json::Value;
 
-use crate::{Failure, Fetched};
+use crate::{Details, Failure, Fetched, Thumbnail};
 
 pub(super) const MOST_ROWS: usize = 200;
 const DEEPEST_XML: usize = 32;
@@ -18,17 +21,19 @@ const CHALLENGE_SIGNS: [&str; 7] =
     ["captcha", "challenge-form", "challenge-platform", "anomaly.js", "anubis", "altcha", "unusual traffic"];
 
 /// One result in plain text, not yet checked.
+#[derive(Default)]
 pub(super) struct Row {
     pub link: String,
     pub title: String,
     pub content: String,
+    pub details: Details,
 }
 
 impl Row {
     /// From an object with these keys for the link, title and content.
     pub fn of(row: &Value, keys: [&str; 3]) -> Self {
         let [link, title, content] = keys.map(|key| text(&row[key]));
-        Self { link, title, content }
+        Self { link, title, content, details: Details::default() }
     }
 
     /// For an engine whose titles and snippets are HTML.
@@ -37,19 +42,19 @@ impl Row {
     }
 
     /// None for an advertisement, and for a link that is not a web address.
-    pub fn into_result(self) -> Option<SearchResult> {
+    pub fn into_result(self) -> Option<(SearchResult, Details)> {
         let link = self.link.trim();
         let scheme = if link.starts_with("//") { "https:" } else { "" };
         let address =
             Address::parse_web(&format!("{scheme}{link}")).ok().filter(|address| !address.is_advertisement())?;
         let title = Some(line(&self.title, LONGEST_TITLE)).filter(|title| !title.is_empty());
         let title = title.unwrap_or_else(|| address.site().into());
-        Some(SearchResult { title, content: line(&self.content, LONGEST_CONTENT), address })
+        Some((SearchResult { title, content: line(&self.content, LONGEST_CONTENT), address }, self.details))
     }
 }
 
 /// One line of bounded length, without the marks that could reverse the text around it.
-pub(super) fn line(text: &str, bytes: usize) -> String {
+pub(crate) fn line(text: &str, bytes: usize) -> String {
     tidy(
         &clip(text.trim_start(), bytes).replace(|c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), ""),
     )
@@ -63,6 +68,35 @@ pub(super) fn text(value: &Value) -> String {
         Value::Array(parts) => parts.iter().map(text).collect::<Vec<_>>().join(" "),
         _ => String::new(),
     }
+}
+
+/// The items of a list. Anything else has none.
+pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten().take(MOST_ROWS)
+}
+
+/// ISO 8601, or `May 4, 2026`. Without an offset it is taken as UTC.
+pub(super) fn date(text: &str) -> Option<Timestamp> {
+    let text = text.trim();
+    let civil = || text.parse::<DateTime>().or_else(|_| Date::strptime("%B %d, %Y", text).map(DateTime::from)).ok();
+    // Engines write the start of 1970, or of the year 1, for no date.
+    text.parse().ok().or_else(|| TimeZone::UTC.to_timestamp(civil()?).ok()).filter(|time| time.as_second() > 86_400)
+}
+
+/// Given as `3:25`, or in seconds.
+pub(super) fn duration(value: &Value) -> Option<String> {
+    let text = value.as_f64().map_or_else(|| text(value), |seconds| (seconds as u32).to_string());
+    let parts = text.trim().split(':').map(|part| part.parse::<u32>().ok());
+    let seconds = parts.into_iter().try_fold(0_u32, |sum, part| sum.checked_mul(60)?.checked_add(part?))?;
+    (seconds > 0).then(|| match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    })
+}
+
+/// The first of these that may be fetched.
+pub(super) fn thumbnail<const N: usize>(reply: &Fetched, links: [&Value; N]) -> Option<Thumbnail> {
+    links.into_iter().find_map(|link| Thumbnail::given_by(&reply.url, link.as_str()?))
 }
 
 /// serde_json refuses more than 128 levels of nesting.

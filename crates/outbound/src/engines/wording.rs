@@ -1,8 +1,21 @@
 //! Keeps the user's text from being read as an engine's commands.
 
+use privet_model::Site;
 use privet_model::query::Operators;
 
 use crate::{Failure, FailureKind};
+
+/// What Brave's API takes, which is the least among the engines that know `site:`.
+pub(super) const MOST_CHARACTERS: usize = 400;
+pub(super) const MOST_WORDS: usize = 50;
+
+/// Names a lens's sites, if they all fit. Otherwise the lens is applied to the results alone.
+pub(crate) fn within(query: String, sites: &[Site]) -> String {
+    let sites: Vec<_> = sites.iter().map(|site| format!("site:{}", site.as_str())).collect();
+    let narrowed = format!("{query} {}", sites.join(" OR "));
+    let fits = narrowed.chars().count() <= MOST_CHARACTERS && narrowed.split(' ').count() <= MOST_WORDS;
+    if fits && !sites.is_empty() { narrowed } else { query }
+}
 
 /// Quotes each word that `is_command`. Inside a quoted phrase it gets brackets, which engines pass over.
 pub(super) fn shielded(query: &str, is_command: impl Fn(&str) -> bool) -> String {

@@ -41,6 +41,14 @@ async fn shared_captured_replies_are_read_correctly() {
             (Ok(answer), Holds::Results(count, more, failed)) => {
                 let found = (answer.results.len(), answer.next.is_some(), answer.upstream_failures.len());
                 assert_eq!(found, (count, more, failed), "{name}");
+                let dated = answer.results.iter().filter(|result| answer.extras.details(&result.address).is_some());
+                let beside = (dated.count(), answer.extras.suggestions.len(), answer.extras.infobox.is_some());
+                println!("{name}: {beside:?} {:?} {:?}", answer.extras.suggestions, answer.extras.infobox);
+                match name {
+                    "brave.html" => assert!(beside.0 >= 4 && beside.1 > 0 && beside.2),
+                    "ddg_html.html" => assert_eq!(beside.0, 6),
+                    _ => {}
+                }
                 for result in answer.results {
                     println!("{name}: {} | {} | {}", result.address, result.title, result.content);
                     let (site, text) = (result.address.site(), format!("{} {}", result.title, result.content));

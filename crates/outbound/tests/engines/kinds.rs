@@ -1,6 +1,6 @@
 //! What each kind of engine is sent, and what is read from its reply.
 
-use privet_model::query::{Filters, SafeSearch, TimeRange};
+use privet_model::query::{Category, Filters, SafeSearch, TimeRange};
 use privet_outbound::EngineKind::*;
 use privet_outbound::{EngineSettings, Purpose};
 use serde_json::json;
@@ -22,7 +22,7 @@ async fn results_are_plain_text_without_ads_wrappers_or_tracking() {
 }
 
 #[tokio::test]
-async fn no_cookie_or_referrer_is_sent_and_no_key_is_in_the_ledger() {
+async fn privet_gives_its_own_name_returns_no_cookie_and_keeps_keys_out_of_the_ledger() {
     for kind in remote_kinds() {
         let cookie = "Set-Cookie: id=7\r\n";
         let moved = reply(307, &format!("{cookie}Location: /w/api.php\r\n"), "");
@@ -32,7 +32,8 @@ async fn no_cookie_or_referrer_is_sent_and_no_key_is_in_the_ledger() {
         asker.search("teapot").await.unwrap();
         let (requests, ledger) = (server.requests(), asker.ledger.0.lock());
         assert_eq!((requests.len(), ledger.len()), (3, 3), "{kind:?}");
-        assert!(!requests.concat().contains("cookie") && !requests.concat().contains("referer"), "{requests:?}");
+        assert!(!requests.concat().contains("id=7") && !requests.concat().contains("referer"), "{requests:?}");
+        assert!(requests[0].contains("user-agent: Privet/") && !requests[0].contains("sec-fetch"), "{requests:?}");
         assert_eq!(requests[0].contains(KEY), [kind.needs(), kind.takes()].concat().contains(&"key"), "{kind:?}");
         assert!(ledger.iter().all(|entry| entry.text == "teapot" && entry.recipient == kind.name()), "{ledger:?}");
     }
@@ -72,12 +73,15 @@ async fn an_engines_own_commands_are_disarmed() {
 #[tokio::test]
 async fn filters_are_sent_in_each_engines_terms() {
     let (time, safe) = (Some(TimeRange::Week), Some(SafeSearch::Strict));
+    let week_ago = (jiff::Timestamp::now() - jiff::SignedDuration::from_hours(7 * 24)).strftime("%F");
     for (kind, expected) in [
         (Duckduckgo, "kl=ch-fr&df=w&kp=1"),
-        (Brave, "tf=pw&safesearch=strict&country=ch"),
+        (Brave, "tf=pw"),
+        (Brave, "cookie: useLocation=0; safesearch=strict; country=ch"),
         (BraveApi, "country=CH&search_lang=fr&freshness=pw&safesearch=strict"),
         (Searxng, "language=fr-CH&time_range=week&safesearch=2"),
         (Kagi, r#""region":"CH""#),
+        (Kagi, &format!(r#""after":"{week_ago}"#)),
         (Kagi, r#""safe_search":true"#),
         (Marginalia, "nsfw=1"),
     ] {
@@ -152,7 +156,7 @@ async fn a_sites_description_is_found_from_its_front_page_and_read_once() {
     asker.page("a/b", next.as_ref()).await.unwrap();
     let paths: Vec<_> = server.requests().iter().map(|request| request.split(' ').nth(1).unwrap().to_owned()).collect();
     assert_eq!(paths[1..], ["/search.xml", "/rss/a%2Fb?p=0&x=", "/rss/a%2Fb?p=1&x="]);
-    assert_eq!(asker.engine.site_search("a b"), Some(format!("{}/page?q=a%20b", server.url)));
+    assert_eq!(asker.engine.site_search("a b", Category::General), Some(format!("{}/page?q=a%20b", server.url)));
     let ledger = asker.ledger.0.lock();
     assert_eq!(
         (ledger.len(), ledger[0].purpose, &ledger[0].text),

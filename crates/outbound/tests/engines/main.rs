@@ -2,6 +2,7 @@
 
 mod captured;
 mod download;
+mod extras;
 mod isolation;
 mod kinds;
 mod limits;

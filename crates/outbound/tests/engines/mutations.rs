@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use privet_model::query::{List, Operators, bang, fuse, highlight};
+use privet_model::query::{Banged, List, Operators, bang, fuse, highlight};
 use privet_model::{Address, SearchResult, Site};
 use privet_outbound::{Answer, Engine, EngineKind, EngineSettings};
 use rand::seq::IndexedRandom;
@@ -85,7 +85,10 @@ async fn a_damaged_description_gives_a_web_address_or_a_failure() {
         server.send([ok(&body), ok(sample(EngineKind::Description))]);
         asker.engine = Engine::new(settings.clone(), Default::default()).unwrap();
         assert!(asker.search("teapot").await.ok().is_none_or(|answer| is_sound(&answer)), "{body}");
-        assert!(asker.engine.site_search("teapot").is_none_or(|page| page.starts_with("http")), "{body}");
+        assert!(
+            asker.engine.site_search("teapot", Default::default()).is_none_or(|page| page.starts_with("http")),
+            "{body}"
+        );
     }
 }
 
@@ -101,7 +104,9 @@ fn any_query_can_be_read_applied_and_highlighted() {
         let kept = operators
             .apply(fuse(&[List::broad(&[SearchResult { address, title, content: String::new() }])], &operators));
         assert!(kept.is_empty() || operators.may_admit_host("a.example"), "{query}");
-        assert!(bang(&query, &own).is_none_or(|address| address.url().scheme() == "https"), "{query}");
+        if let Some(Banged::Site(address)) = bang(&query, &own, |_| None) {
+            assert_eq!(address.url().scheme(), "https", "{query}");
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use privet_outbound::EngineKind::*;
 use privet_outbound::FailureKind::*;
-use privet_outbound::{Ask, Client, EngineSettings, Ledger, Outgoing, Proxy};
+use privet_outbound::{Ask, Client, EngineSettings, Health, Ledger, Outgoing, Proxy};
 
 use crate::support::*;
 
@@ -62,7 +62,9 @@ async fn failures_in_an_engines_own_terms_are_understood() {
         (Brave, ok(changed_rows), Unrecognised, "update Privet"),
         (Wikipedia, ok(r#"{"error": {"code": "cirrussearch-too-busy-error"}}"#), RateLimited, "wait"),
         (Marginalia, reply(503, "", ""), RateLimited, "`key`"),
-        (BraveApi, reply(422, "", ""), Refused, "`key`"),
+        (BraveApi, reply(422, "", r#"{"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}"#), Refused, "`key`"),
+        (BraveApi, reply(422, "", r#"{"error": {"code": "VALIDATION"}}"#), Refused, "a filter"),
+        (Searxng, reply(429, "", "Too Many Requests"), Refused, "`pass_ip`"),
         (Searxng, reply(403, "", "<h1>Forbidden</h1>"), Refused, "`search.formats`"),
         (Searxng, ok(r#"{"results": [], "unresponsive_engines": [["web", "timeout"]]}"#), Unreachable, "web: timeout"),
         (Opensearch, reply(404, "", ""), Refused, "`index`"),
@@ -140,9 +142,53 @@ async fn what_the_ledger_cannot_record_is_not_sent() {
         }
     }
     let server = Server::start([ok(sample(Searxng))]).await;
-    let Asker { engine, client, filters, .. } = Asker::of(Searxng, &server);
-    let failure =
-        engine.search(&client, &Full, Ask { query: "teapot", hint: None, filters: &filters, cursor: None }).await;
+    let Asker { engine, client, filters, scope, .. } = Asker::of(Searxng, &server);
+    let failure = engine
+        .search(&client, &Full, Ask { query: "teapot", hint: None, filters: &filters, scope: &scope, cursor: None })
+        .await;
     assert_eq!(failure.unwrap_err().message, "nothing was sent: the disk is full");
     assert!(server.requests().is_empty());
+}
+
+#[tokio::test]
+async fn an_engine_is_failing_only_when_the_fault_is_not_the_querys() {
+    let nothing_found = ok(r#"{"results": [], "unresponsive_engines": [["web", "timeout"]]}"#);
+    let server = Server::start([nothing_found, b"SSH-2.0\r\n".to_vec(), ok(sample(Searxng))]).await;
+    let asker = Asker::of(Searxng, &server);
+    for expected in [Health::NotKnownToFail, Health::FailedLately, Health::NotKnownToFail] {
+        let _ = asker.search("teapot").await;
+        assert_eq!(asker.engine.health(), expected);
+    }
+    let asker = Asker::of(BraveApi, &server);
+    assert!(asker.search(&"a ".repeat(51)).await.unwrap_err().message.contains("50 words"));
+    assert_eq!((asker.engine.health(), server.requests().len()), (Health::NotKnownToFail, 3));
+}
+
+#[tokio::test]
+async fn robots_txt_is_followed_to_another_host_but_not_into_this_network() {
+    let rules = Server::start([ok("User-agent: *\nDisallow: /cellar")]).await;
+    let site = Server::start([reply(301, &format!("Location: {}/robots.txt\r\n", rules.url), "")]).await;
+    let (url, ledger) = (site.url.parse().unwrap(), Notebook::default());
+    let fetched = Client::new(None).unwrap().fetch_robots(&ledger, &url).await.unwrap();
+    let robots = privet_outbound::Robots::of(&url, &fetched).unwrap();
+    assert!(robots.allows(&url) && !robots.allows(&url.join("/cellar").unwrap()));
+    assert_eq!((ledger.0.lock().len(), site.requests().len()), (2, 1));
+    // The site stands in as the proxy, so that it can have a public name.
+    let client = Client::new(Some(&Proxy::parse(&site.url).unwrap())).unwrap();
+    assert!(client.fetch_robots(&ledger, &"http://site.example".parse().unwrap()).await.is_err());
+    assert_eq!(site.requests().len(), 1);
+}
+
+#[tokio::test]
+async fn a_page_with_new_markup_is_read_by_its_structure() {
+    let row = |n| {
+        format!(
+            r#"<li><h3><a href="https://site{n}.example/pots">Teapots of kind {n}</a></h3><p>How to choose and clean one.</p>"#
+        )
+    };
+    let page = format!("<ol>{}</ol>", (1..=6).map(row).collect::<String>());
+    for kind in [Duckduckgo, Brave] {
+        let results = read(kind, ok(&page)).await.unwrap().results;
+        assert_eq!((results.len(), &*results[5].title), (6, "Teapots of kind 6"));
+    }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use privet_model::query::Filters;
+use privet_model::query::{Filters, Scope};
 use privet_outbound::{Answer, Ask, Client, Cursor, Engine, EngineKind, EngineSettings, Failure, Ledger, Outgoing};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
@@ -124,12 +124,13 @@ pub struct Asker {
     pub client: Client,
     pub ledger: Notebook,
     pub filters: Filters,
+    pub scope: Scope,
 }
 
 impl Asker {
     pub fn new(settings: EngineSettings) -> Self {
         let (engine, client) = (Engine::new(settings, Arc::default()).unwrap(), Client::new(None).unwrap());
-        Self { engine, client, ledger: Notebook::default(), filters: Filters::default() }
+        Self { engine, client, ledger: Notebook::default(), filters: Filters::default(), scope: Scope::default() }
     }
 
     pub fn of(kind: EngineKind, server: &Server) -> Self {
@@ -141,7 +142,13 @@ impl Asker {
     }
 
     pub async fn page(&self, query: &str, cursor: Option<&Cursor>) -> Result<Answer, Failure> {
-        self.engine.search(&self.client, &self.ledger, Ask { query, hint: None, filters: &self.filters, cursor }).await
+        self.engine
+            .search(
+                &self.client,
+                &self.ledger,
+                Ask { query, hint: None, filters: &self.filters, scope: &self.scope, cursor },
+            )
+            .await
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::Path;
 use jiff::{SignedDuration, Timestamp};
 use privet_classify::Model;
 use privet_model::Site;
-use privet_model::query::Filters;
+use privet_model::query::{Filters, Lens};
 use privet_outbound::{EngineSettings, Proxy};
 use privet_privacy::{Generalizer, Policy};
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,7 @@ pub struct Settings {
     pub browser: BrowserSettings,
     pub legibility: LegibilitySettings,
     pub engines: Vec<EngineSettings>,
+    pub lenses: Vec<Lens>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -91,6 +92,7 @@ impl Default for Settings {
             browser: BrowserSettings::default(),
             legibility: LegibilitySettings::default(),
             engines: EngineSettings::defaults(),
+            lenses: Lens::defaults(),
         }
     }
 }
@@ -135,6 +137,7 @@ impl Settings {
         }
         self.proxy()?;
         self.legibility.check()?;
+        Lens::check_all(&self.lenses).map_err(Error::Invalid)?;
         self.search
             .check()
             .and_then(|()| self.engines.iter().try_for_each(EngineSettings::check))

@@ -19,7 +19,11 @@ pub struct EngineList {
 struct ListedEngine {
     /// Holds until the engine is moved or changed.
     id: String,
+    /// As in the results and the ledger.
     label: String,
+    title: String,
+    /// It covers the whole web.
+    is_broad: bool,
     settings: EngineSettings,
     has_key: bool,
     gets_private_queries: bool,
@@ -69,11 +73,15 @@ impl Engines {
         let first = |is_wanted: fn(&EngineSettings) -> bool| {
             settings.engines.iter().position(|engine| engine.enabled && is_wanted(engine))
         };
-        let private = first(|engine| engine.kind != EngineKind::Local);
+        let remote = settings.engines.iter().enumerate().filter(|(_, it)| it.enabled && it.kind != EngineKind::Local);
+        let private = remote.min_by_key(|(_, engine)| self.paces.of(engine).lock().health(self.profile.now()));
+        let (private, named) = (private.map(|(place, _)| place), named_apart(&settings.engines));
         let hinted = first(|engine| engine.channel().is_some()).filter(|_| settings.policy().budget > 0);
         let engines = settings.engines.iter().enumerate().map(|(place, engine)| ListedEngine {
             id: id_of(place, engine),
-            label: engine.label(),
+            label: named[place].label(),
+            title: named[place].name.clone().unwrap_or_else(|| engine.kind.title().into()),
+            is_broad: engine.kind.is_broad(),
             settings: engine.without_secrets(),
             has_key: engine.has_key(),
             gets_private_queries: private == Some(place),
@@ -96,7 +104,7 @@ impl Engines {
             match change {
                 EngineChange::Save { draft } => match draft.read(engines)? {
                     (Some(place), engine) => engines[place] = engine,
-                    (None, engine) => engines.push(named_apart(engine, engines)),
+                    (None, engine) => engines.push(engine),
                 },
                 EngineChange::Move { id, to } => {
                     let engine = engines.remove(place_of(&id, engines)?);
@@ -112,7 +120,12 @@ impl Engines {
     /// Saves nothing, so that an engine can be tried before it is added. A cool-down holds for tests too.
     pub async fn test(&self, draft: EngineDraft) -> Result<EngineTest> {
         let client = blocking(|| self.config.client())?;
-        let engine = EngineSettings { enabled: true, ..draft.read(&self.config.settings().engines)?.1 };
+        let mut engines = self.config.settings().engines.clone();
+        let (place, engine) = draft.read(&engines)?;
+        let place = place.unwrap_or(engines.len());
+        engines.truncate(place);
+        engines.push(EngineSettings { enabled: true, ..engine });
+        let engine = named_apart(&engines).remove(place);
         engine.check().map_err(Error::Invalid)?;
         Ok(match Source::new(engine, &self.paces)?.test(&client, &self.ledger.about(None)).await {
             Ok(message) => EngineTest { failure: None, message },
@@ -140,12 +153,15 @@ fn place_of(id: &str, engines: &[EngineSettings]) -> Result<usize> {
     place.ok_or_else(|| Error::NotFound("the list of engines has changed meanwhile; look at it again".into()))
 }
 
-/// The ledger and the results tell engines apart by their labels.
-fn named_apart(mut engine: EngineSettings, others: &[EngineSettings]) -> EngineSettings {
-    let (label, mut number) = (engine.label(), 1);
-    while others.iter().any(|other| other.label() == engine.label()) {
-        number += 1;
-        engine.name = Some(format!("{label} {number}"));
+/// The ledger and the results tell engines apart by their labels, so one that repeats an earlier label gets a number.
+pub(super) fn named_apart(engines: &[EngineSettings]) -> Vec<EngineSettings> {
+    let mut named = engines.to_vec();
+    for place in 0..named.len() {
+        let label = named[place].label();
+        if named[..place].iter().any(|earlier| earlier.label() == label) {
+            let mut names = (2..).map(|number| format!("{label} {number}"));
+            named[place].name = names.find(|name| named.iter().all(|other| other.label() != *name));
+        }
     }
-    engine
+    named
 }

@@ -1,5 +1,6 @@
 //! The engines in use, remote and embedded alike.
 
+pub mod bangs;
 mod embedded;
 mod list;
 mod paces;
@@ -17,6 +18,7 @@ use privet_store::TextWanted;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use list::named_apart;
 use paces::Paces;
 pub use source::{Found, Next, Source};
 
@@ -55,7 +57,8 @@ impl Engines {
             let kept = sources.iter().find(|source| source.settings == *wanted);
             kept.cloned().map_or_else(|| Source::new(wanted.clone(), &self.paces).map(Arc::new), Ok)
         };
-        *sources = settings.engines.iter().filter(|engine| engine.enabled).map(source).collect::<Result<_>>()?;
+        *sources =
+            named_apart(&settings.engines).iter().filter(|engine| engine.enabled).map(source).collect::<Result<_>>()?;
         Ok(sources.clone())
     }
 

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use privet_model::query::Filters;
+use privet_model::query::{Filters, Scope};
 use privet_model::{Address, SearchResult, Visit};
 use privet_outbound::{
-    Ask, Client, Cursor, Engine, EngineKind, EngineSettings, Failure, FailureKind, Ledger, TEST_QUERY,
+    Ask, Client, Cursor, Engine, EngineKind, EngineSettings, Extras, Failure, FailureKind, Ledger, TEST_QUERY,
 };
 use privet_privacy::Hint;
 use privet_profile::{Result, blocking};
@@ -33,6 +33,7 @@ pub struct Found {
     pub results: Vec<SearchResult>,
     pub next: Option<Next>,
     pub upstream_failures: Vec<(String, String)>,
+    pub extras: Extras,
 }
 
 impl Source {
@@ -62,20 +63,21 @@ impl Source {
         &self,
         client: &Client,
         ledger: &dyn Ledger,
-        (query, filters): (&str, &Filters),
+        (query, filters, scope): (&str, &Filters, &Scope),
         hint: Option<&Hint>,
         from: Option<&Next>,
     ) -> Result<Found, Failure> {
         match &self.kind {
             Kind::Remote(engine, paces) => {
                 let cursor = if let Some(Next::Remote(cursor)) = from { Some(cursor) } else { None };
-                let answer = engine.search(client, ledger, Ask { query, hint, filters, cursor }).await;
+                let answer = engine.search(client, ledger, Ask { query, hint, filters, scope, cursor }).await;
                 paces.save();
                 let answer = answer?;
                 Ok(Found {
                     results: answer.results,
                     next: answer.next.map(Next::Remote),
                     upstream_failures: answer.upstream_failures,
+                    extras: answer.extras,
                 })
             }
             Kind::Embedded(engine) => {
