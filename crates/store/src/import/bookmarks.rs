@@ -1,19 +1,21 @@
 //! Bookmarks, each as a visit made when it was added.
 
-use std::cell::RefCell;
 use std::path::Path;
 
-use html5ever::tokenizer::{BufferQueue, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer};
 use jiff::Timestamp;
-use privet_model::text::tidy;
 use serde_json::Value;
 
 use super::input::{Input, LONGEST_ENTRY, modified};
+use super::kind::Export;
 use super::sink::Sink;
 use super::time::Times;
 use super::{Entry, Fault, Place};
 
-fn added(text: &str) -> Option<Timestamp> {
+pub(super) const FIREFOX_BACKUP: &[u8] = b"mozLz40\0";
+/// In bytes, packed or unpacked.
+const LARGEST_BACKUP: u32 = 128 << 20;
+
+pub(super) fn added(text: &str) -> Option<Timestamp> {
     Times::new(None, std::iter::empty()).read(text).ok()
 }
 
@@ -54,61 +56,16 @@ pub(super) fn read_plist(path: &Path, sink: &mut Sink) -> Result<(), Fault> {
     Ok(())
 }
 
-/// The file that every browser exports. Its lists are never closed properly, so it is read as tags and not as a tree.
-pub(super) fn read_html(mut input: Input, sink: &mut Sink) -> Result<(), Fault> {
-    let (tokenizer, queue) = (Tokenizer::new(Links::default(), Default::default()), BufferQueue::default());
-    let (mut buffer, mut number, mut since_link) = (Vec::new(), 0, 0);
-    while let Some(line) = input.line(&mut buffer)? {
-        number += 1;
-        match line {
-            Ok(line) => queue.push_back(format!("{line}\n").into()),
-            Err(fault) => sink.put(Place::Line(number), Err(fault))?,
-        }
-        let _ = tokenizer.feed(&queue);
-        sink.advance(input.gauge.next_entry());
-        since_link += buffer.len() as u64 + 1;
-        for link in tokenizer.sink.closed.take() {
-            since_link = 0;
-            sink.put(
-                Place::Line(number),
-                Entry::bookmark(&link.url, &tidy(&link.title), added(&link.added), input.modified),
-            )?;
-        }
-        if since_link > 2 * LONGEST_ENTRY {
-            return Err(Fault::TooLong);
-        }
+/// A file from a profile's `bookmarkbackups`: a mark, the unpacked size, and JSON packed with LZ4.
+pub(super) fn read_firefox_backup(path: &Path, sink: &mut Sink) -> Result<(), Fault> {
+    if path.metadata()?.len() > LARGEST_BACKUP.into() {
+        return Err(Fault::FirefoxBackup);
     }
-    Ok(())
-}
-
-struct Link {
-    url: String,
-    added: String,
-    title: String,
-}
-
-#[derive(Default)]
-struct Links {
-    open: RefCell<Option<Link>>,
-    closed: RefCell<Vec<Link>>,
-}
-
-impl TokenSink for Links {
-    type Handle = ();
-
-    fn process_token(&self, token: Token, _: u64) -> TokenSinkResult<()> {
-        let mut open = self.open.borrow_mut();
-        match (token, open.as_mut()) {
-            (Token::CharacterTokens(text), Some(link)) => link.title.push_str(&text),
-            (Token::TagToken(tag), _) if matches!(&*tag.name, "a" | "dt" | "dd" | "dl") => {
-                self.closed.borrow_mut().extend(open.take());
-                let value =
-                    |name| tag.attrs.iter().find(|attr| &*attr.name.local == name).map(|attr| attr.value.to_string());
-                let url = value("href").filter(|_| tag.kind == TagKind::StartTag);
-                *open = url.map(|url| Link { url, added: value("add_date").unwrap_or_default(), title: String::new() });
-            }
-            _ => {}
-        }
-        TokenSinkResult::Continue
-    }
+    let bytes = std::fs::read(path)?;
+    let sized = bytes.strip_prefix(FIREFOX_BACKUP).and_then(<[u8]>::split_first_chunk);
+    let sized = sized.map(|(size, packed)| (u32::from_le_bytes(*size), packed));
+    let (size, packed) = sized.filter(|(size, _)| *size <= LARGEST_BACKUP).ok_or(Fault::FirefoxBackup)?;
+    let mut json = vec![0; size as usize];
+    lz4_flex::block::decompress_into(packed, &mut json).or(Err(Fault::FirefoxBackup))?;
+    Export::Json.read(Input::new(&json[..], size.into(), modified(path)?)?, sink)
 }

@@ -16,6 +16,8 @@ use super::{Entry, Fault, browsers};
 
 /// In bytes, over the files of an archive that are read.
 pub(super) const LARGEST_UNPACKED: u64 = 2 << 30;
+/// The folder that Google's archives unpack to, in every language.
+const TAKEOUT: &str = "Takeout";
 
 fn ends_with(name: &Path, endings: &[&str]) -> bool {
     endings.iter().any(|ending| name.extension().unwrap_or_default().eq_ignore_ascii_case(ending))
@@ -36,6 +38,13 @@ enum Member {
     Table(Layout),
 }
 
+impl Member {
+    /// An account's archive holds many files that are not about pages.
+    fn of(input: &Input, name: &Path) -> Option<Self> {
+        if is_table(name) { Layout::find(&input.head).map(Self::Table) } else { Export::of(input).map(Self::Export) }
+    }
+}
+
 pub(super) fn read_folder(folder: &Path, sink: &mut Sink) -> Result<(), Fault> {
     if let Some(history) = browsers::history_in(folder) {
         return browsers::read(&history, sink);
@@ -44,12 +53,22 @@ pub(super) fn read_folder(folder: &Path, sink: &mut Sink) -> Result<(), Fault> {
     let count = documents::files(folder).count();
     for (index, file) in documents::files(folder).enumerate() {
         match file {
-            Ok(path) => sink
-                .within(path.strip_prefix(folder).unwrap_or(&path), (index, count), |sink| read_member(&path, sink))?,
+            Ok(path) => {
+                let name = path.strip_prefix(folder).unwrap_or(&path);
+                let read =
+                    if folder.ends_with(TAKEOUT) || name.starts_with(TAKEOUT) { read_export } else { read_member };
+                sink.within(name, (index, count), |sink| read(&path, sink))?;
+            }
             Err(problem) => sink.give(Entry::Problem(problem))?,
         }
     }
-    Ok(())
+    sink.refuse_if_empty()
+}
+
+/// Of an unpacked archive, only those files are read that would be in the packed one.
+fn read_export(path: &Path, sink: &mut Sink) -> Result<(), Fault> {
+    let is_read = (may_be_export(path) || is_table(path)) && Member::of(&Input::of_file(path)?, path).is_some();
+    if is_read { read_member(path, sink) } else { Ok(()) }
 }
 
 fn read_member(path: &Path, sink: &mut Sink) -> Result<(), Fault> {
@@ -84,11 +103,7 @@ pub(super) fn read_zip(path: &Path, sink: &mut Sink) -> Result<(), Fault> {
         let (name, size) = archive.by_index_raw(index).map(|file| (file.enclosed_name(), file.size()))?;
         let Some(name) = name.filter(|name| may_be_export(name) || is_table(name)) else { continue };
         let input = unpack(&mut archive, index, time)?;
-        // An account's archive holds many tables that are not about pages.
-        let member = match is_table(&name) {
-            true => Layout::find(&input.head).map(Member::Table),
-            false => Export::of(&input).map(Member::Export),
-        };
+        let member = Member::of(&input, &name);
         unpacked = unpacked.saturating_add(if member.is_some() { size } else { input.head.len() as u64 });
         if unpacked > LARGEST_UNPACKED {
             return Err(Fault::ArchiveTooLarge);

@@ -13,7 +13,8 @@ use super::Fault;
 
 /// In bytes: a line, a row, or an item of a list.
 pub(super) const LONGEST_ENTRY: u64 = 16 << 20;
-const HEAD: u64 = 64 << 10;
+/// Takeout's HTML begins with 140 kB of styles.
+const HEAD: u64 = 256 << 10;
 
 pub(super) struct Input<'a> {
     pub head: Vec<u8>,

@@ -2,6 +2,7 @@
 //!
 //! Readers stream: each hands its entries, in the order of the source, to a [`Sink`], and holds one at a time.
 
+mod activity;
 mod bookmarks;
 mod browsers;
 mod documents;
@@ -9,6 +10,8 @@ mod folders;
 mod input;
 mod json;
 mod kind;
+mod links;
+mod markup;
 mod problem;
 mod record;
 mod sink;
@@ -30,7 +33,7 @@ pub use sink::{Entry, Hiding, PrivateBy};
 pub use sources::KnownBrowser;
 
 use input::Input;
-use kind::Kind;
+use kind::{Export, Kind};
 use sink::Sink;
 
 #[derive(Debug, Clone, Copy)]
@@ -59,11 +62,15 @@ pub fn read(path: &Path, options: Options, mut take: impl FnMut(Entry, f32) -> b
 fn read_file(path: &Path, sink: &mut Sink) -> Result<(), Fault> {
     let input = Input::of_file(path)?;
     match Kind::of(&input, sink.options.uploaded_as.unwrap_or(path))? {
-        Kind::Database => browsers::read(path, sink),
+        // A new browser has no history yet, and the export of a new data folder no lines.
+        Kind::Database => return browsers::read(path, sink),
+        Kind::Export(Export::JsonLines) => return Export::JsonLines.read(input, sink),
+        Kind::FirefoxBackup => bookmarks::read_firefox_backup(path, sink),
         Kind::Zip => folders::read_zip(path, sink),
         Kind::Table(layout) => table::read_file(path, &layout, sink),
         Kind::Document(_) if sink.options.uploaded_as.is_some() => Err(Fault::UploadedDocument),
         Kind::Document(markup) => sink.give(documents::read(path, markup)?),
         Kind::Export(export) => export.read(input, sink),
-    }
+    }?;
+    sink.refuse_if_empty()
 }

@@ -43,8 +43,10 @@ impl std::error::Error for Problem {}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
-    #[error(transparent)]
+    #[error("{}", in_plain_words(.0))]
     Io(#[from] std::io::Error),
+    #[error("there are no visits or bookmarks in it; export them again, or choose another file")]
+    Empty,
     #[error(transparent)]
     Address(#[from] AddressError),
     #[error("`url` is not an address; write it like https://example.org/page")]
@@ -54,7 +56,7 @@ pub enum Fault {
     #[error("not UTF-8 text; save the file as UTF-8")]
     Encoding,
     #[error(
-        "not a kind of file that Privet reads: JSON Lines, a browser's history or bookmarks, Google Takeout, \
+        "not a kind of file that Privet reads: JSON Lines, a browser's history, bookmarks as HTML or JSON, Google Takeout, \
          CSV with a header that names a `url` and a `time` column, text, Markdown or HTML"
     )]
     UnknownKind,
@@ -66,10 +68,18 @@ pub enum Fault {
     NotAFile,
     #[error("an entry is longer than {} MB", LONGEST_ENTRY >> 20)]
     TooLong,
-    #[error("not valid JSON: {0}")]
+    #[error("it breaks off before its end; export or download it again")]
+    CutOff,
+    #[error("it is damaged {0}; mend it there, or export it again")]
     Json(String),
-    #[error("not a JSON object")]
+    #[error("not a visit; write one like {{\"url\": \"…\", \"time\": \"…\"}}")]
     NotAnObject,
+    #[error("not a link")]
+    NotALink,
+    #[error("its time or time zone cannot be read; in Google Takeout, choose JSON as the format of My Activity")]
+    ActivityTime,
+    #[error("Firefox's backup is damaged or larger than 128 MB; in Firefox, export the bookmarks as HTML")]
+    FirefoxBackup,
     #[error("`{0}` is missing")]
     Missing(&'static str),
     #[error("`{field}` must be {wanted}")]
@@ -80,18 +90,18 @@ pub enum Fault {
     Clock,
     #[error("`time` is in the future")]
     Future,
-    #[error("{0} could have the day or the month first; say which (--dates day-first or --dates month-first)")]
+    #[error("{0} could have the day or the month first")]
     DateOrder(String),
-    #[error("the header has no `{0}` column")]
+    #[error("the header has no `{0}` column; give that name to the column that holds it")]
     NoColumn(&'static str),
     #[error("the row has more cells than the header; put quotes around cells that hold the separator")]
     ExtraCells,
     #[error("a quote is not closed")]
     OpenQuote,
-    #[error("the archive cannot be read: {0}")]
+    #[error("the archive cannot be read ({0}); download it again, or unpack it and import the folder")]
     Zip(#[from] zip::result::ZipError),
     #[error(
-        "the archive holds no browsing history, bookmarks or CSV with a `url` column; in Google Takeout, choose Chrome, or My Activity as JSON"
+        "the archive holds no browsing history, bookmarks or CSV with a `url` column; in Google Takeout, choose Chrome or My Activity"
     )]
     EmptyArchive,
     #[error("the archive unpacks to more than {} GB; unpack it and import the folder", LARGEST_UNPACKED >> 30)]
@@ -110,13 +120,26 @@ pub enum Fault {
     Stopped,
 }
 
+fn in_plain_words(error: &std::io::Error) -> String {
+    match error.kind() {
+        std::io::ErrorKind::NotFound => "there is no such file or folder; check the path".into(),
+        std::io::ErrorKind::PermissionDenied => "you may not read it; change its permissions, or copy it".into(),
+        _ => error.to_string(),
+    }
+}
+
+impl Fault {
+    pub(super) fn in_json_line(error: serde_json::Error) -> Self {
+        if error.is_eof() { Self::CutOff } else { Self::Json(format!("at character {}", error.column())) }
+    }
+}
+
 impl From<serde_json::Error> for Fault {
     fn from(error: serde_json::Error) -> Self {
         match error.classify() {
             serde_json::error::Category::Io => std::io::Error::from(error).downcast().unwrap_or_else(Self::Io),
-            // These messages quote the value.
-            serde_json::error::Category::Data => Self::Json(format!("unexpected value at line {}", error.line())),
-            _ => Self::Json(error.to_string().replace(" at line 1 column", " at column")),
+            _ if error.is_eof() || error.line() == 1 => Self::in_json_line(error),
+            _ => Self::Json(format!("in line {}", error.line())),
         }
     }
 }

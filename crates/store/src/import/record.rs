@@ -1,9 +1,11 @@
 //! A visit as named values: a JSON object or a row of a table.
 
+use jiff::Timestamp;
 use privet_model::{Address, Engagement, NEUTRAL_INTEREST, Visit, Wording};
 use serde_json::{Map, Value};
 
-use super::sink::page_address;
+use super::activity::tells_of_advert;
+use super::sink::{BOOKMARK_INTEREST, page_address};
 use super::time::Times;
 use super::{Entry, Fault, Hiding, PrivateBy};
 
@@ -12,9 +14,15 @@ pub(super) enum Field {
     Url,
     Title,
     Text,
+    /// Stands in for the text, or for the title of a bookmark that has none.
+    Description,
     Time,
     /// The day, where `Time` has only the time of day; or else the whole time.
     Date,
+    /// When a bookmark was made.
+    Added,
+    /// Tags, a folder or anything else that only a bookmark has.
+    Filing,
     Referrer,
     Interest,
     Private,
@@ -27,6 +35,9 @@ pub(super) enum Field {
     VisitType,
     /// Safari's export names the page that a redirect led to.
     RedirectsTo,
+    /// Google's My Activity names these for everything, also for what is no page.
+    Products,
+    Details,
     /// Google's My Activity, whose titles begin with a verb.
     ActivityUrl,
 }
@@ -39,19 +50,31 @@ impl Field {
         let plain: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
         Some(match plain.as_str() {
             "url" => (Self::Url, 2),
-            "uri" | "address" | "link" | "href" | "pageurl" | "navigatedtourl" | "webaddress" | "visitedurl" => {
-                (Self::Url, 1)
-            }
+            "uri" | "address" | "link" | "href" | "pageurl" | "navigatedtourl" | "webaddress" | "visitedurl"
+            | "givenurl" | "resolvedurl" => (Self::Url, 1),
             "title" => (Self::Title, 2),
-            "pagetitle" | "name" => (Self::Title, 1),
+            "pagetitle" | "name" | "resolvedtitle" | "giventitle" | "websitetitle" => (Self::Title, 1),
             "text" => (Self::Text, 2),
-            "content" | "description" | "excerpt" => (Self::Text, 1),
+            "content" | "textcontent" => (Self::Text, 1),
+            "description" => (Self::Description, 2),
+            "excerpt" | "summary" => (Self::Description, 1),
             "time" => (Self::Time, 2),
             "timestamp" | "datetime" | "timeutc" | "timeusec" | "visittime" | "visited" | "visitedat" | "visitedon"
-            | "lastvisittime" | "lastvisited" | "timeadded" | "created" | "createdat" | "timevisited"
-            | "visitedtime" | "lastvisit" | "timeofday" | "dateandtime" => (Self::Time, 1),
+            | "lastvisittime" | "lastvisited" | "created" | "createdat" | "timevisited" | "visitedtime"
+            | "lastvisit" | "timeofday" | "dateandtime" => (Self::Time, 1),
             "date" | "day" | "datevisited" | "visiteddate" | "datelastvisited" | "lastvisiteddate" | "visitdate"
-            | "lastvisitdate" | "dateadded" => (Self::Date, 1),
+            | "lastvisitdate" => (Self::Date, 1),
+            "added"
+            | "addedat"
+            | "adddate"
+            | "dateadded"
+            | "timeadded"
+            | "saved"
+            | "savedat"
+            | "saveddate"
+            | "datesaved"
+            | "lastinteractiondate" => (Self::Added, 1),
+            "tags" | "labels" | "folder" | "toread" | "isarchived" => (Self::Filing, 1),
             "referrer" | "referer" | "visitedfrom" => (Self::Referrer, 1),
             "interest" => (Self::Interest, 1),
             "private" => (Self::Private, 1),
@@ -62,6 +85,8 @@ impl Field {
             "transition" | "pagetransition" | "transitiontype" => (Self::Transition, 1),
             "visittype" => (Self::VisitType, 1),
             "destinationurl" => (Self::RedirectsTo, 1),
+            "products" => (Self::Products, 1),
+            "details" => (Self::Details, 1),
             "titleurl" => (Self::ActivityUrl, 1),
             _ => return None,
         })
@@ -69,7 +94,10 @@ impl Field {
 }
 
 #[derive(Default)]
-pub(super) struct Record([(Value, u8); FIELDS]);
+pub(super) struct Record {
+    values: [(Value, u8); FIELDS],
+    pub is_bookmark: bool,
+}
 
 impl Record {
     pub fn of_object(object: Map<String, Value>) -> Self {
@@ -84,19 +112,25 @@ impl Record {
 
     /// An empty value is as good as none.
     pub fn set(&mut self, (field, rank): (Field, u8), value: Value) {
-        let slot = &mut self.0[field as usize];
+        self.is_bookmark |= matches!(field, Field::Added | Field::Filing);
+        // Karakeep has a bookmark's address in an object of that name.
+        if let (Field::Text, Value::Object(content)) = (field, &value) {
+            return self.set((Field::Url, 1), content.get("url").cloned().unwrap_or_default());
+        }
+        let slot = &mut self.values[field as usize];
         if rank > slot.1 && !value.is_null() && value.as_str().is_none_or(|text| !text.trim().is_empty()) {
             *slot = (value, rank);
         }
     }
 
     pub fn has(&self, field: Field) -> bool {
-        !self.0[field as usize].0.is_null()
+        !self.values[field as usize].0.is_null()
     }
 
     /// Whether a browser made this visit without the person reading a new page.
     fn is_mechanical(&self) -> bool {
-        let (transition, visit_type) = (&self.0[Field::Transition as usize].0, &self.0[Field::VisitType as usize].0);
+        let (transition, visit_type) =
+            (&self.values[Field::Transition as usize].0, &self.values[Field::VisitType as usize].0);
         let code = |value: &Value| value.as_i64().or_else(|| value.as_str()?.trim().parse().ok());
         let is_named_so = |value: &Value| {
             let name = value.as_str().unwrap_or_default().replace([' ', '_', '-'], "").to_ascii_lowercase();
@@ -109,8 +143,18 @@ impl Record {
             || matches!(code(visit_type), Some(4 | 7 | 8 | 9))
     }
 
-    pub fn into_entry(mut self, times: &Times) -> Result<Entry, Fault> {
-        if self.is_mechanical() {
+    /// My Activity also lists adverts, and things that are not pages, such as using an app.
+    fn is_other_activity(&self) -> bool {
+        let list = |field: Field| self.values[field as usize].0.as_array().into_iter().flatten();
+        let details = list(Field::Details).map(|detail| &detail["name"]).chain(list(Field::Products));
+        self.has(Field::Products)
+            && !self.has(Field::Url)
+            && (!self.has(Field::ActivityUrl) || details.filter_map(Value::as_str).any(tells_of_advert))
+    }
+
+    /// A bookmark with no date gets its file's.
+    pub fn into_entry(mut self, times: &Times, file_time: Timestamp) -> Result<Entry, Fault> {
+        if self.is_mechanical() || self.is_other_activity() {
             return Ok(Entry::Skipped);
         }
         let mut title = self.text(Field::Title, "title")?.unwrap_or_default();
@@ -125,28 +169,43 @@ impl Record {
         let url = self.text(Field::Url, "url")?.or(activity).ok_or(Fault::Missing("url"))?;
         let Some(address) = page_address(url.trim())? else { return Ok(Entry::Skipped) };
         let time = match (self.text(Field::Date, "date")?, self.text(Field::Time, "time")?) {
-            (Some(date), Some(time)) => times.read_parts(&date, &time)?,
-            (date, time) => times.read(&time.or(date).ok_or(Fault::Missing("time"))?)?,
+            (Some(date), Some(time)) => Some(times.read_parts(&date, &time)?),
+            (date, time) => {
+                let added = self.text(Field::Added, "time")?.filter(|added| added != "0");
+                time.or(date).or(added).map(|time| times.read(&time)).transpose()?
+            }
         };
+        let mut description = self.text(Field::Description, "description")?;
+        if self.is_bookmark && title.is_empty() {
+            title = description.take().unwrap_or_default();
+        }
+        let mut text = self.text(Field::Text, "text")?.or(description).unwrap_or_default();
+        // Read-later services keep the article's HTML.
+        if self.is_bookmark && text.trim_start().starts_with('<') {
+            text = privet_pages::document::from_html(&text, None).unwrap_or_default().text;
+        }
+        let (wording, usual_interest) =
+            if self.is_bookmark { (Wording::Label, BOOKMARK_INTEREST) } else { (Wording::Whole, NEUTRAL_INTEREST) };
         let interest = self.number(Field::Interest, 1.0).ok_or(wrong("interest", "a number from 0 to 1"))?;
         let seconds = self
             .number(Field::SecondsOpen, u32::MAX.into())
             .ok_or(wrong("seconds_open", "a plain number, such as 1200"))?;
         let visit = Visit {
-            wording: Wording::Whole,
+            wording,
             address,
-            time,
+            time: time.or(self.is_bookmark.then_some(file_time)).ok_or(Fault::Missing("time"))?,
             title,
-            text: self.text(Field::Text, "text")?.unwrap_or_default(),
+            text,
             referrer: self.text(Field::Referrer, "referrer")?.and_then(|url| Address::parse_typed(&url).ok()),
             seconds_open: seconds.map(|seconds| seconds.round() as u32),
             engagement: engagement(self.take(Field::Engagement))
                 .ok_or(wrong("engagement", "{ticks, scrolls, copied}"))?,
-            interest: interest.map_or(NEUTRAL_INTEREST, |interest| interest as f32),
+            interest: interest.map_or(usual_interest, |interest| interest as f32),
             private: truth(&self.take(Field::Private)).ok_or(wrong("private", "true or false"))?,
         };
         Ok(match self.hiding().filter(|_| visit.private) {
             Some(hiding) => Entry::Hidden(Visit { private: false, ..visit }, hiding),
+            None if time.is_none() => Entry::Undated(visit),
             None => Entry::Visit(visit),
         })
     }
@@ -158,7 +217,7 @@ impl Record {
     }
 
     fn take(&mut self, field: Field) -> Value {
-        self.0[field as usize].0.take()
+        self.values[field as usize].0.take()
     }
 
     fn text(&mut self, field: Field, name: &'static str) -> Result<Option<String>, Fault> {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Fault, Options, Place, Problem};
 
 /// Keeping a page is a clear sign of interest.
-const BOOKMARK_INTEREST: f32 = 0.8;
+pub(super) const BOOKMARK_INTEREST: f32 = 0.8;
 /// Allows for a clock or a zone that is off. A visit from the future would outweigh all others.
 const CLOCK_ERROR: SignedDuration = SignedDuration::from_hours(26);
 
@@ -23,7 +23,7 @@ pub enum Entry {
     Undated(Visit),
     /// An HTML file with its source, in which there may be events.
     Html(Visit, String),
-    /// Not something that a person read: a redirect, a frame, a reload, a browser's or Privet's own page.
+    /// Not something that a person read: a redirect, a frame, a reload, an advert, a browser's or Privet's own page.
     Skipped,
     Problem(Problem),
 }
@@ -90,6 +90,7 @@ pub(super) struct Sink<'a> {
     take: &'a mut dyn FnMut(Entry, f32) -> bool,
     latest: Timestamp,
     stopped: bool,
+    is_empty: bool,
     /// The file being read, where there are several, and its start and length as shares of the whole.
     file: Option<PathBuf>,
     part: (f32, f32),
@@ -99,11 +100,15 @@ pub(super) struct Sink<'a> {
 impl<'a> Sink<'a> {
     pub fn new(options: Options<'a>, take: &'a mut dyn FnMut(Entry, f32) -> bool) -> Self {
         let latest = Timestamp::now() + CLOCK_ERROR;
-        Self { options, take, latest, stopped: false, file: None, part: (0.0, 1.0), done: 0.0 }
+        Self { options, take, latest, stopped: false, is_empty: true, file: None, part: (0.0, 1.0), done: 0.0 }
     }
 
     pub fn stopped(&self) -> bool {
         self.stopped
+    }
+
+    pub fn refuse_if_empty(&self) -> Result<(), Fault> {
+        if self.is_empty { Err(Fault::Empty) } else { Ok(()) }
     }
 
     /// How much of the present file has been read.
@@ -133,6 +138,7 @@ impl<'a> Sink<'a> {
     }
 
     pub fn give(&mut self, mut entry: Entry) -> Result<(), Fault> {
+        self.is_empty = false;
         match &mut entry {
             Entry::Problem(problem) => problem.file = problem.file.take().or_else(|| self.file.clone()),
             Entry::Skipped => {}
@@ -145,7 +151,7 @@ impl<'a> Sink<'a> {
                     let query = results.url().query_pairs().find(|(name, _)| name == "q");
                     visit.referrer = query.map(|(_, query)| Address::of_search(&query));
                 }
-                if self.is_own(&visit.address) {
+                if self.is_own(&visit.address) || visit.address.is_advertisement() {
                     entry = Entry::Skipped;
                 }
             }

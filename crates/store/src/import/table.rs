@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use jiff::Timestamp;
 use serde_json::Value;
 
 use super::input::{Input, LONGEST_ENTRY};
@@ -16,6 +17,7 @@ use super::{Entry, Fault, Place};
 const LINES_SEARCHED: usize = 30;
 /// A row's quoted cells may span this many lines.
 const TALLEST_ROW: usize = 1000;
+const TIMES: [Field; 3] = [Field::Time, Field::Date, Field::Added];
 
 pub(super) struct Layout {
     separator: u8,
@@ -23,6 +25,8 @@ pub(super) struct Layout {
     spaced: bool,
     header_line: usize,
     columns: Vec<Option<(Field, u8)>>,
+    /// No column could hold a time under a name that is not known here, so these are bookmarks without dates.
+    is_undated: bool,
 }
 
 impl Layout {
@@ -34,7 +38,12 @@ impl Layout {
             head.split(['\n', '\r']).take(LINES_SEARCHED).zip(1..).map(move |(line, header_line)| {
                 let names = cutter.alone(line);
                 let spaced = names.iter().skip(1).all(|name| name.starts_with(' '));
-                Self { separator, spaced, header_line, columns: names.iter().map(|name| Field::named(name)).collect() }
+                let columns: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
+                let is_undated = names.iter().zip(&columns).all(|(name, column)| match column {
+                    Some((field, _)) => !TIMES.contains(field),
+                    None => ["note", "notes", "comment"].iter().any(|it| name.trim().eq_ignore_ascii_case(it)),
+                });
+                Self { separator, spaced, header_line, columns, is_undated }
             })
         });
         candidates
@@ -43,7 +52,7 @@ impl Layout {
     }
 
     pub fn has_times(&self) -> bool {
-        self.has(Field::Time) || self.has(Field::Date)
+        TIMES.into_iter().any(|field| self.has(field))
     }
 
     fn cutter(&self) -> Cutter {
@@ -59,10 +68,10 @@ impl Layout {
         let (mut cutter, mut buffer) = (self.cutter(), Vec::new());
         let rows = std::iter::from_fn(move || Some(cutter.alone(input.line(&mut buffer).ok()??.unwrap_or_default())));
         let cells = rows.skip(self.header_line).flat_map(|cells| cells.into_iter().zip(&self.columns));
-        cells.filter(|(_, column)| matches!(column, Some((Field::Time | Field::Date, _)))).map(|(cell, _)| cell)
+        cells.filter(|(_, column)| column.is_some_and(|(field, _)| TIMES.contains(&field))).map(|(cell, _)| cell)
     }
 
-    fn entry(&self, cells: Vec<String>, times: &Times) -> Result<Entry, Fault> {
+    fn entry(&self, cells: Vec<String>, times: &Times, file_time: Timestamp) -> Result<Entry, Fault> {
         if cells.iter().skip(self.columns.len()).any(|cell| !cell.trim().is_empty()) {
             return Err(Fault::ExtraCells);
         }
@@ -72,13 +81,14 @@ impl Layout {
                 record.set(*column, Value::String(cell));
             }
         }
-        record.into_entry(times)
+        record.is_bookmark |= self.is_undated;
+        record.into_entry(times, file_time)
     }
 }
 
 /// The table is gone through twice: this looks over its times, before its rows are read.
 pub(super) fn times(input: Input, layout: &Layout, sink: &Sink) -> Result<Times, Fault> {
-    if !layout.has_times() {
+    if !layout.has_times() && !layout.is_undated {
         return Err(Fault::NoColumn("time"));
     }
     Ok(Times::new(sink.options.date_order, layout.time_cells(input)))
@@ -90,6 +100,7 @@ pub(super) fn read_file(path: &Path, layout: &Layout, sink: &mut Sink) -> Result
 }
 
 pub(super) fn read(input: Input, layout: &Layout, times: Times, sink: &mut Sink) -> Result<(), Fault> {
+    let file_time = input.modified;
     let mut lines = Lines { input, ahead: VecDeque::new(), buffer: Vec::new(), number: 0 };
     let (mut cutter, mut trial_cutter) = (layout.cutter(), layout.cutter());
     while let Some(line) = lines.next()? {
@@ -98,11 +109,11 @@ pub(super) fn read(input: Input, layout: &Layout, times: Times, sink: &mut Sink)
             continue;
         }
         let is_row = |line: &str| {
-            matches!(layout.entry(trial_cutter.alone(line), &times), Ok(Entry::Visit(_) | Entry::Hidden(..)))
+            matches!(layout.entry(trial_cutter.alone(line), &times, file_time), Ok(Entry::Visit(_) | Entry::Hidden(..)))
         };
         match line.and_then(|line| lines.row(&line, &mut cutter, is_row)) {
             Ok(cells) if cells.iter().all(|cell| cell.trim().is_empty()) => {}
-            cells => sink.put(place, cells.and_then(|cells| layout.entry(cells, &times)))?,
+            cells => sink.put(place, cells.and_then(|cells| layout.entry(cells, &times, file_time)))?,
         }
         sink.advance(lines.input.gauge.next_entry());
     }

@@ -10,7 +10,7 @@ use super::{DateOrder, Fault};
 /// Chromium counts microseconds from 1601.
 pub(super) const CHROMIUM_EPOCH: i64 = -11_644_473_600_000_000;
 /// Times before the web are a placeholder or a mistake.
-const EARLIEST: Timestamp = Timestamp::constant(631_152_000, 0);
+pub(super) const EARLIEST: Timestamp = Timestamp::constant(631_152_000, 0);
 const SPREADSHEET_EPOCH: DateTime = date(1899, 12, 30).at(0, 0, 0, 0);
 
 pub(super) struct Times {
@@ -79,6 +79,13 @@ impl Times {
         self.zone.to_datetime(time).date()
     }
 
+    /// A name such as CST or IST stands for several zones. If this machine's is among them, that one is meant.
+    fn names_own_zone(&self, text: &str, year: i16) -> bool {
+        let seasons = [1, 7].map(|month| self.zone.to_timestamp(DateTime::new(year, month, 1, 0, 0, 0, 0).ok()?).ok());
+        let is_named = |time| text.split(' ').any(|word| word == self.zone.to_offset_info(time).abbreviation());
+        seasons.into_iter().flatten().any(is_named)
+    }
+
     /// The unit shows in the size, since the web's years are a narrow band in each.
     fn counted(&self, text: &str) -> Option<Timestamp> {
         let count: f64 = text.replace(',', ".").parse().ok()?;
@@ -110,7 +117,7 @@ impl Times {
             order => order.unwrap_or(DateOrder::DayFirst),
         };
         let clock = clocks.first();
-        if clock.is_some_and(|clock| clock.has_unclear_zone) {
+        if clock.is_some_and(|clock| clock.has_unclear_zone) && !self.names_own_zone(text, year) {
             return Ok(None);
         }
         let zone = clock.and_then(|clock| clock.zone.as_ref()).unwrap_or(&self.zone);
@@ -233,6 +240,8 @@ mod tests {
             assert!(matches!(times(None).read(text), Err(Fault::Time)), "{text}");
         }
         assert!(matches!(times(None).read("01/02/2026 12:00"), Err(Fault::DateOrder(_))));
+        let india = Times { zone: TimeZone::posix("IST-5:30").unwrap(), order: None };
+        assert_eq!(india.read("14 Mar 2026, 16:00:00 IST").unwrap().to_string(), "2026-03-14T10:30:00Z");
         let january = times(Some(DateOrder::MonthFirst)).read("01/02/2026 12:00").unwrap();
         assert_eq!(january.to_string(), "2026-01-02T10:00:00Z");
     }

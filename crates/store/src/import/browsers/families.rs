@@ -25,6 +25,11 @@ fn has(database: &Connection, table: &str, column: &str) -> Result<bool> {
     database.prepare(query)?.exists([table, column])
 }
 
+/// In microseconds, as Firefox counts on a desktop. On Android it counts milliseconds.
+fn firefox_time(column: &str) -> String {
+    format!("iif({column} < 1e14, {column} * 1000, {column})")
+}
+
 impl Family {
     pub fn of(database: &Connection) -> Result<Self, Fault> {
         for (family, pages) in
@@ -66,7 +71,7 @@ impl Family {
             ),
             // Types 4 and 8 are frames, 7 a download, 9 a reload; 5 and 6 mark the target of a redirect.
             Self::Firefox => format!(
-                "SELECT v.id AS id, p.url, p.title, {description}, v.visit_date AS time, f.id, fp.url,
+                "SELECT v.id AS id, p.url, p.title, {description}, {time} AS time, f.id, fp.url,
                     v.visit_type IN (4, 7, 8, 9),
                     v.id IN (SELECT from_visit FROM moz_historyvisits WHERE visit_type IN (5, 6)),
                     {viewed} / 1000
@@ -78,8 +83,10 @@ impl Family {
                     "moz_places_metadata",
                     "total_view_time",
                     "(SELECT total_view_time FROM moz_places_metadata WHERE place_id = v.place_id
-                        AND created_at BETWEEN v.visit_date / 1000 - 2000 AND v.visit_date / 1000 + 30000)",
-                )?,
+                        AND created_at BETWEEN {time} / 1000 - 2000 AND {time} / 1000 + 30000)",
+                )?
+                .replace("{time}", &firefox_time("v.visit_date")),
+                time = firefox_time("v.visit_date"),
             ),
             Self::Safari => format!(
                 "SELECT v.id AS id, i.url, v.title, NULL, CAST(round((v.visit_time + {SAFARI_EPOCH}) * 1e6) AS INTEGER) AS time,
@@ -107,12 +114,14 @@ pub(super) fn read_firefox_bookmarks(database: &Connection, sink: &mut Sink) -> 
         return Ok(());
     }
     // The bookmarks that a profile is born with say nothing of the person.
-    let mut statement = database.prepare(
-        "SELECT p.url, coalesce(nullif(p.title, ''), b.title, ''), b.dateAdded FROM moz_bookmarks b JOIN moz_places p ON p.id = b.fk
-        WHERE p.visit_count > 0 OR NOT EXISTS
-            (SELECT 1 FROM moz_bookmarks root WHERE root.id = 1 AND root.fk IS NULL AND abs(b.dateAdded - root.dateAdded) < 30e6)
+    let mut statement = database.prepare(&format!(
+        "SELECT p.url, coalesce(nullif(p.title, ''), b.title, ''), {added} FROM moz_bookmarks b JOIN moz_places p ON p.id = b.fk
+        WHERE p.id IN (SELECT place_id FROM moz_historyvisits) OR NOT EXISTS
+            (SELECT 1 FROM moz_bookmarks root WHERE root.id = 1 AND root.fk IS NULL AND abs({added} - {born}) < 30e6)
         ORDER BY b.id",
-    )?;
+        added = firefox_time("b.dateAdded"),
+        born = firefox_time("root.dateAdded"),
+    ))?;
     let rows = statement
         .query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, String>(1)?, row.get::<_, Option<i64>>(2)?)))?;
     for (row, number) in rows.zip(1..) {

@@ -18,6 +18,7 @@ pub use profiles::{BrowserProfile, Homes, find_profiles};
 use super::input::Input;
 use super::kind::Export;
 use super::sink::{Sink, page_address};
+use super::time::EARLIEST;
 use super::{Entry, Fault, Place, bookmarks};
 use copy::DatabaseCopy;
 use families::Family;
@@ -103,10 +104,8 @@ impl Trail {
             self.hops.insert(row.get(0)?, Hop { origin: search.or(referrer), mechanical });
             return Ok(Entry::Skipped);
         }
-        let time = row
-            .get::<_, Option<i64>>(4)?
-            .filter(|&time| time > 0)
-            .and_then(|time| Timestamp::from_microsecond(time).ok());
+        let time = row.get::<_, Option<i64>>(4)?.and_then(|time| Timestamp::from_microsecond(time).ok());
+        let time = time.filter(|time| *time >= EARLIEST);
         let (Some(address), Some(time), false) = (address, time, mechanical) else { return Ok(Entry::Skipped) };
         let seconds_open =
             row.get::<_, Option<i64>>(9)?.filter(|&seconds| seconds > 0).and_then(|seconds| seconds.try_into().ok());

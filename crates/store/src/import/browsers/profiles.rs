@@ -28,6 +28,9 @@ const FIREFOX_FAMILY: &[[&str; 3]] = &[
     ["Firefox (Flatpak)", ".var/app/org.mozilla.firefox/.mozilla/firefox", ""],
     ["Firefox (Flatpak)", ".var/app/org.mozilla.firefox/config/mozilla/firefox", ""],
     ["LibreWolf", ".librewolf", "librewolf"],
+    ["LibreWolf", "", "librewolf/librewolf"],
+    ["LibreWolf (Flatpak)", ".var/app/io.gitlab.librewolf-community/.librewolf", ""],
+    ["LibreWolf (Flatpak)", ".var/app/io.gitlab.librewolf-community/config/librewolf/librewolf", ""],
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -71,6 +74,12 @@ pub fn find_profiles(homes: &Homes) -> Vec<BrowserProfile> {
     for [browser, in_home, in_settings] in FIREFOX_FAMILY {
         for root in [under(&homes.home, in_home), under(&homes.settings, in_settings)].into_iter().flatten() {
             add(browser, firefox_profiles(&root));
+        }
+    }
+    // A package's name ends in a hash of its publisher's.
+    for (name, package) in folders_in(&homes.local_settings.join("Packages")) {
+        if name.starts_with("Mozilla.") {
+            add("Firefox (Microsoft Store)", firefox_profiles(&package.join("LocalCache/Roaming/Mozilla/Firefox")));
         }
     }
     for [browser, linux, mac, windows, flatpak, snap] in CHROMIUM_FAMILY {
@@ -136,6 +145,9 @@ mod tests {
             (".mozilla/firefox/ab12.default/places.sqlite", ""),
             (".config/mozilla/firefox/cd34.Profile 1/places.sqlite", ""),
             ("snap/firefox/common/.mozilla/firefox/ef56.default/places.sqlite", ""),
+            (".config/librewolf/librewolf/gh78.default/places.sqlite", ""),
+            (".var/app/io.gitlab.librewolf-community/.librewolf/ij90.default/places.sqlite", ""),
+            ("Local/Packages/Mozilla.Firefox_x1/LocalCache/Roaming/Mozilla/Firefox/Profiles/k.main/places.sqlite", ""),
             (".config/google-chrome/Local State", r#"{"profile": {"info_cache": {"Profile 2": {"name": "Work"}}}}"#),
             (".config/google-chrome/Profile 2/History", ""),
             (".config/google-chrome/System Profile/History", ""),
@@ -155,6 +167,9 @@ mod tests {
             "Firefox: Home",
             "Firefox: Profile 1",
             "Firefox (Snap): default",
+            "LibreWolf: default",
+            "LibreWolf (Flatpak): default",
+            "Firefox (Microsoft Store): main",
             "Chrome: Work",
             "Brave (Flatpak): Default",
             "Edge: Default",

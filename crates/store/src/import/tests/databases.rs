@@ -62,6 +62,21 @@ fn firefox_frames_view_times_and_bookmarks() {
 }
 
 #[test]
+fn firefox_for_android_counts_milliseconds() {
+    let (folder, _open) = profile(
+        "places.sqlite",
+        "CREATE TABLE moz_places (id INTEGER PRIMARY KEY, url, title, visit_count_local);
+        CREATE TABLE moz_historyvisits (id INTEGER PRIMARY KEY, is_local, from_visit, place_id, visit_date, visit_type);
+        CREATE TABLE moz_bookmarks (id INTEGER PRIMARY KEY, fk, title, dateAdded);
+        INSERT INTO moz_places VALUES (1, 'https://a.example/', 'A', 1), (2, 'https://kept.example/', NULL, 0);
+        INSERT INTO moz_historyvisits VALUES (1, 1, NULL, 1, 1773484200000, 1);
+        INSERT INTO moz_bookmarks VALUES (1, NULL, '', 1773484100000), (8, 2, 'Kept', 1773484200000);",
+    );
+    let expected = [format!(r#"https://a.example/ "A" {AT}"#), format!(r#"https://kept.example/ "Kept" {AT}"#)];
+    assert_eq!(listing(folder.path()), expected);
+}
+
+#[test]
 fn safari_redirects_failed_loads_and_bookmarks() {
     let (folder, _open) = profile(
         "History.db",

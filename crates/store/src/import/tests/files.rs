@@ -12,7 +12,7 @@ const TAKEOUT: &str = r#"{"Browser History": [
     {"url": "https://a.example/", "time_usec": 1773484201000000, "page_transition": "RELOAD"},
     {"url": "chrome://newtab/", "time_usec": 1773484202000000}], "Session": [{"tab": 1}]}"#;
 
-fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+pub(super) fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -79,14 +79,14 @@ fn broken_lines_are_named_and_the_rest_is_kept() {
     ];
     let content = [lines.join("\r\n").as_bytes(), b"\n\"caf\xe9\"\n", LINE.as_bytes()].concat();
     let expected = [
-        "line 1: not valid JSON: key must be a string at column 2",
+        "line 1: it is damaged at character 2; mend it there, or export it again",
         VISIT,
         "line 4: `url` is missing",
         "line 5: `time` is in the future",
         "line 6: `time` is not a date; write it like 2027-01-31T10:00:00Z",
         "line 7: `private` must be true or false",
         "line 8: `interest` must be a number from 0 to 1",
-        "line 9: not valid JSON: recursion limit exceeded at column 128",
+        "line 9: it is damaged at character 128; mend it there, or export it again",
         "line 10: an entry is longer than 16 MB",
         "line 11: not UTF-8 text; save the file as UTF-8",
         VISIT,
@@ -120,7 +120,7 @@ fn takeout_reads_the_same_loose_and_packed() {
     let archive = zipped(&[("Takeout/Chrome/Verlauf.json", TAKEOUT), ("Takeout/Chrome/Settings.json", r#"{"a": []}"#)]);
     assert_eq!(listing_of(archive), [VISIT, "skipped", "skipped"]);
     let cut = listing_of(zipped(&[("History.json", &TAKEOUT[..180])]));
-    assert!(cut[0] == VISIT && cut[1].starts_with("History.json: not valid JSON: EOF"), "{cut:?}");
+    assert!(cut[0] == VISIT && cut[1].starts_with("History.json: it breaks off"), "{cut:?}");
 }
 
 #[test]
@@ -134,7 +134,13 @@ fn a_table_is_read_in_a_folder_and_in_an_archive_without_its_reloads_and_frames(
     files.iter().for_each(|(name, content)| fs::write(folder.path().join(name), content).unwrap());
     assert_eq!(
         listing(folder.path()),
-        [VISIT, "skipped", "skipped", "skipped", "prices.csv: the header has no `url` column"]
+        [
+            VISIT,
+            "skipped",
+            "skipped",
+            "skipped",
+            "prices.csv: the header has no `url` column; give that name to the column that holds it"
+        ]
     );
 }
 
@@ -145,7 +151,7 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     huge[directory + 24..][..4].copy_from_slice(&(3_u32 << 30).to_le_bytes());
     for (content, cause) in [
         (b"%PDF-1.7 \xff\xfe".to_vec(), "not a kind of file that Privet reads"),
-        (b"url,title\nhttps://a.example/,A".to_vec(), "the header has no `time` column"),
+        (b"url,when\nhttps://a.example/,9".to_vec(), "the header has no `time` column"),
         (b"\x1f\x8b\x08".to_vec(), "the file is packed with gzip"),
         (zipped(&[("photo.jpg", "")]), "the archive holds no browsing history"),
         (huge, "the archive unpacks to more than 2 GB"),
@@ -172,7 +178,7 @@ fn a_folder_gives_its_documents_and_exports() {
     }
     let expected = [
         r#"html "Hedges""#,
-        "b.jsonl: line 1: not valid JSON: EOF while parsing an object at column 1",
+        "b.jsonl: line 1: it breaks off before its end; export or download it again",
         "c.txt: not UTF-8 text; save the file as UTF-8",
         r#"html "Café""#,
         "skipped",

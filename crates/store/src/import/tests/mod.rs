@@ -1,6 +1,7 @@
 mod databases;
 mod files;
 mod mutations;
+mod services;
 
 use std::fs;
 use std::path::Path;

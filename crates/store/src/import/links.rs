@@ -1,0 +1,107 @@
+//! Lists of links as HTML, Markdown or plain text: what browsers and read-later services export, and people keep.
+
+use privet_model::text::tidy;
+
+use super::bookmarks::added;
+use super::input::Input;
+use super::markup::{self, Piece, attribute};
+use super::sink::Sink;
+use super::{Entry, Fault, Place};
+
+const DATES: [&str; 2] = ["add_date", "time_added"];
+
+fn is_web(url: &str) -> bool {
+    url.split_once("://").is_some_and(|(scheme, _)| ["http", "https"].iter().any(|it| it.eq_ignore_ascii_case(scheme)))
+}
+
+/// Its links have dates, or it has little else than links to the web, and none of a web page's furniture.
+pub(super) fn is_html_list(head: &[u8]) -> bool {
+    let (mut linked, mut other, mut is_dated, mut is_page) = (0, 0, false, false);
+    let (mut in_link, mut in_label) = (false, false);
+    let _ = markup::read(head, |piece, _| {
+        match piece {
+            Piece::Open(tag) => match &*tag.name {
+                "a" => {
+                    in_link = attribute(&tag, "href").is_some_and(is_web);
+                    is_dated |= DATES.iter().any(|name| attribute(&tag, name).is_some());
+                }
+                "script" | "img" | "nav" | "form" | "article" | "main" => is_page = true,
+                name => in_label = matches!(name, "title" | "h1" | "h2" | "h3" | "h4" | "dd"),
+            },
+            Piece::Close(tag) => (in_link, in_label) = (in_link && &*tag.name != "a", false),
+            Piece::Text(text) if in_link => linked += text.trim().len(),
+            Piece::Text(text) => other += if in_label { 0 } else { text.trim().len() },
+        }
+        Ok(())
+    });
+    is_dated || (!is_page && linked > 3 * other)
+}
+
+pub(super) fn read_html(input: Input, sink: &mut Sink) -> Result<(), Fault> {
+    let Input { text, gauge, modified, .. } = input;
+    let (mut open, mut title) = (None::<(String, String, u64)>, String::new());
+    let mut close = |link: Option<(String, String, u64)>, title: &str| {
+        let Some((url, date, line)) = link else { return Ok(()) };
+        sink.advance(gauge.next_entry());
+        let entry = match [&url, title].iter().any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+            true => Err(Fault::Encoding),
+            false => Entry::bookmark(&url, &tidy(title), added(&date), modified),
+        };
+        sink.put(Place::Line(line), entry)
+    };
+    let ends_link = |name: &str| matches!(name, "a" | "dt" | "dd" | "dl" | "li");
+    markup::read(text, |piece, line| {
+        match piece {
+            Piece::Text(text) if open.is_some() => title.push_str(&text),
+            Piece::Close(tag) if ends_link(&tag.name) => close(open.take(), &title)?,
+            Piece::Open(tag) if ends_link(&tag.name) => {
+                close(open.take(), &std::mem::take(&mut title))?;
+                let date = DATES.iter().find_map(|name| attribute(&tag, name)).unwrap_or_default();
+                open = attribute(&tag, "href").map(|url| (url.into(), date.into(), line));
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    close(open, &title)
+}
+
+/// An address alone, `address | title`, or `[title](address)`, after any bullet or number.
+fn link_in(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim().trim_start_matches(|c: char| c.is_ascii_digit() || "-*+•.) ".contains(c));
+    let line = line.trim_start_matches("[ ] ").trim_start_matches("[x] ");
+    let (url, title) = match line.strip_prefix('[').and_then(|link| link.strip_suffix(')')?.rsplit_once("](")) {
+        Some((title, url)) => (url, title),
+        // With one of these it may be a row of a table.
+        None if line.split(' ').next()?.contains([',', ';', '"', '\t', '|']) => return None,
+        None => line.split_once(' ').unwrap_or((line, "")),
+    };
+    is_web(url).then(|| (url, title.trim_start_matches([' ', '|', '-', '–', '—'])))
+}
+
+fn is_item(line: &str) -> bool {
+    !line.trim().is_empty() && !line.starts_with('#')
+}
+
+/// Four lines in five are links.
+pub(super) fn is_text_list(head: &str) -> bool {
+    let items = || head.split(['\n', '\r']).filter(|line| is_item(line));
+    let links = items().filter_map(link_in).count();
+    links > 0 && 5 * links >= 4 * items().count()
+}
+
+pub(super) fn read_text(mut input: Input, sink: &mut Sink) -> Result<(), Fault> {
+    let (mut buffer, mut number) = (Vec::new(), 0);
+    while let Some(line) = input.line(&mut buffer)? {
+        number += 1;
+        if line.as_ref().map_or(true, |line| is_item(line)) {
+            sink.advance(input.gauge.next_entry());
+            let link = line.and_then(|line| link_in(line).ok_or(Fault::NotALink));
+            sink.put(
+                Place::Line(number),
+                link.and_then(|(url, title)| Entry::bookmark(url, title, None, input.modified)),
+            )?;
+        }
+    }
+    Ok(())
+}
