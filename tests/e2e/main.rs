@@ -5,6 +5,7 @@ mod circles;
 mod devices;
 mod engines;
 mod faults;
+mod finding;
 mod forgetting;
 mod formats;
 mod giveaways;

@@ -15,6 +15,7 @@ pub mod encoder;
 mod error;
 pub mod excerpts;
 pub mod export;
+pub mod finding;
 pub mod folder;
 pub mod forget;
 pub mod history;

@@ -11,6 +11,7 @@ use crate::clicks::HiddenClicks;
 use crate::encoder::Encoder;
 use crate::excerpts::Excerpts;
 use crate::export::Exporter;
+use crate::finding::Finder;
 use crate::folder::HeldFolder;
 use crate::forget::Eraser;
 use crate::history::History;
@@ -35,6 +36,7 @@ pub struct Person {
     pub choices: Arc<Choices>,
     pub excerpts: Arc<Excerpts>,
     pub history: Arc<History>,
+    pub finder: Arc<Finder>,
     pub eraser: Arc<Eraser>,
     pub backups: Arc<Backups>,
     pub topics: Topics,
@@ -53,10 +55,11 @@ impl Person {
         let choices = Arc::new(Choices::new(&profile, &encoder));
         let excerpts = upkeep.subscribe(Excerpts::new(&profile, &config, &encoder));
         let eraser = upkeep.subscribe(Eraser::new(&profile, &config, &encoder, &backlog, &excerpts, &ledger, &upkeep));
+        let history = Arc::new(History::new(&profile, &backlog));
         Ok(Self {
             learner: Arc::new(Learner::new(&profile, &config, &encoder, &backlog)),
             clicks: Arc::new(HiddenClicks::new(&profile)),
-            history: Arc::new(History::new(&profile, &encoder, &backlog, &upkeep)),
+            finder: upkeep.subscribe(Finder::new(&profile, &encoder, &backlog, &history, &excerpts, &upkeep)),
             backups: upkeep.subscribe(Backups::new(&profile, &config, &encoder, &backlog, &excerpts, &eraser)),
             topics: Topics::new(&profile, &encoder, &choices),
             exporter: Exporter::new(&profile, &backlog),
@@ -70,6 +73,7 @@ impl Person {
             choices,
             excerpts,
             eraser,
+            history,
         })
     }
 }

@@ -6,8 +6,8 @@ use privet_model::{Address, SearchResult};
 use privet_profile::backlog::Backlog;
 use privet_profile::clicks::HiddenClicks;
 use privet_profile::encoder::Encoder;
+use privet_profile::finding::Finder;
 use privet_profile::forget::Eraser;
-use privet_profile::history::History;
 use privet_profile::learning::Learner;
 use privet_profile::ledger::Ledger;
 use privet_profile::settings::Config;
@@ -29,7 +29,7 @@ pub(crate) struct Context {
     pub encoder: Arc<Encoder>,
     pub backlog: Arc<Backlog>,
     pub learner: Arc<Learner>,
-    pub history: Arc<History>,
+    pub finder: Arc<Finder>,
     pub clicks: Arc<HiddenClicks>,
     pub eraser: Arc<Eraser>,
     pub ledger: Arc<Ledger>,
@@ -47,7 +47,7 @@ impl Context {
             encoder: person.encoder.clone(),
             backlog: person.backlog.clone(),
             learner: person.learner.clone(),
-            history: person.history.clone(),
+            finder: person.finder.clone(),
             clicks: person.clicks.clone(),
             eraser: person.eraser.clone(),
             ledger: person.ledger.clone(),

@@ -116,8 +116,10 @@ fn answer(context: &Context, query: &Query, state: &State, page: usize, first_se
         }
     });
     let results: Vec<_> = results.collect();
-    let history =
-        own_matches(context, query, false)?.into_iter().map(|page| JsonPage { url: page.url, title: page.title });
+    let history = own_matches(context, query, state, false)?
+        .pages
+        .into_iter()
+        .map(|page| JsonPage { url: page.url, title: page.title });
     // Where no later page could be asked for, the last one says why.
     let replies = state.pages.get(page).or(state.pages.last()).map_or(&[][..], |page| &page.replies);
     Ok(JsonResults {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use privet_model::{Fingerprint, PageId, SearchResult, SiteRank};
+use privet_model::{Classification, Fingerprint, PageId, SearchResult, SiteRank};
 use privet_outbound::{Failure, Outgoing};
 use privet_privacy::Decision;
 use privet_profile::rules::Rules;
@@ -20,6 +20,8 @@ pub(crate) struct State {
     pub route: Route,
     /// The query's row. There is none when the search leaves no trace.
     pub row: Option<PageId>,
+    /// The query's, once the classifier has read it.
+    pub classification: Option<Classification>,
     pub pages: Vec<ResultPage>,
     /// Each with its source's place, so that they can be listed in an order that timing has no part in.
     pub sent: Vec<(usize, Outgoing)>,
@@ -104,6 +106,7 @@ impl State {
             is_running: true,
             route,
             row: None,
+            classification: None,
             pages: Vec::new(),
             sent: Vec::new(),
             decision: None,

@@ -1,7 +1,7 @@
 //! Completions for a keystroke, from the user's own queries and pages. Nothing is sent.
 
 use privet_model::text::clip;
-use privet_profile::{Profile, Result};
+use privet_profile::{Person, Result};
 use privet_store::TextWanted;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -25,22 +25,19 @@ pub struct Suggestion {
     pub url: Option<String>,
 }
 
-pub fn suggest(profile: &Profile, typed: &str, show_private: bool) -> Result<Vec<Suggestion>> {
+pub fn suggest(Person { profile, finder, .. }: &Person, typed: &str, show_private: bool) -> Result<Vec<Suggestion>> {
     let typed = clip(typed.trim_start(), 200);
     if typed.is_empty() {
         return Ok(Vec::new());
     }
     let mut queries = profile.store.queries_starting(typed, FETCHED as u32)?;
-    let mut titled = profile.store.index.complete(typed, FETCHED)?;
     // A keystroke cannot wait for the classifier, so what it has not read is left out.
     let pages = profile.pages();
-    let is_shown = |id| pages.get(id).is_some_and(|page| show_private || page.is_cleared());
     queries.retain(|&(id, _)| show_private || !pages.hides_query(id));
-    titled.retain(|&id| is_shown(id) && pages.get(id).is_some_and(|page| page.was_read()));
     drop(pages);
     queries.truncate(MOST_QUERIES);
-    titled.truncate(MOST - queries.len());
+    let titled = finder.completions(typed, MOST - queries.len(), show_private)?;
     let queries = queries.into_iter().map(|(_, text)| Suggestion { text, url: None });
-    let titled = profile.store.pages(&titled, TextWanted::NONE)?.into_iter();
+    let titled = profile.store.pages(&titled, TextWanted::NONE)?.into_iter().filter(|page| !page.title.is_empty());
     Ok(queries.chain(titled.map(|page| Suggestion { text: page.title, url: Some(page.url) })).collect())
 }

@@ -115,6 +115,7 @@ impl Task {
             self.requests.send(source, Request::Plain(None), self.state.row);
         }
         self.classified = classifying.await.map_err(|_| Error::panicked())?;
+        self.state.classification = self.classified.as_ref().map(|query| query.classification.clone());
         blocking(|| {
             self.widen_route()?;
             self.store_query()?;
@@ -128,6 +129,7 @@ impl Task {
     /// For results that the user's browser has fetched. Nothing is sent.
     pub async fn take_given(mut self, source: usize, found: Found) -> Result<Routed> {
         self.classified = self.start_classifying().await.map_err(|_| Error::panicked())?;
+        self.state.classification = self.classified.as_ref().map(|query| query.classification.clone());
         blocking(|| {
             self.widen_route()?;
             self.state.route = self.state.route.nowhere();

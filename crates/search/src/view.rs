@@ -1,8 +1,9 @@
 //! What may be shown of a search. Private pages give no reason and no match until they are asked for.
 
-use privet_model::query::{Filters, Operators, Span, highlight};
-use privet_model::{Address, PageId, SearchResult, SiteRank, Tree};
+use privet_model::query::{Filters, Span, highlight};
+use privet_model::{PageId, SiteRank, Tree};
 use privet_outbound::{FailureKind, Outgoing, Purpose};
+use privet_profile::finding::GoodMatches;
 use privet_profile::history::PageView;
 use privet_profile::{Result, blocking};
 use privet_store::TextWanted;
@@ -48,6 +49,8 @@ pub struct SearchView {
     failures: Vec<EngineFailure>,
     /// Matches among the user's own pages.
     history: Vec<PageView>,
+    /// How many more there are, which are private or not yet classified.
+    hidden_history: usize,
     privacy: PrivacyReport,
 }
 
@@ -150,6 +153,7 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
         |page: &ResultPage| page.ranked().iter().enumerate().filter(|(_, it)| !is_blocked(it)).map(result).collect();
     let replies = state.last_replies();
     let waiting: Vec<_> = (0..replies.len()).filter(|&source| matches!(replies[source], Reply::Awaited)).collect();
+    let own = own_matches(context, query, state, show_private)?;
     Ok(SearchView {
         id: search.id.clone(),
         revision: state.revision,
@@ -165,22 +169,18 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
         has_more: !state.further(context, query).is_empty(),
         blocked: state.ranked().filter(|ranked| is_blocked(ranked)).count(),
         failures: failures(query, replies),
-        history: own_matches(context, query, show_private)?,
+        history: own.pages,
+        hidden_history: own.hidden,
         privacy: report(context.profile.tree, query, state, 0),
     })
 }
 
-pub(crate) fn own_matches(context: &Context, query: &Query, show_private: bool) -> Result<Vec<PageView>> {
-    if !query.is_personal() {
-        return Ok(Vec::new());
+/// None until the query is classified, so that the list does not change under the reader.
+pub(crate) fn own_matches(context: &Context, query: &Query, state: &State, show_private: bool) -> Result<GoodMatches> {
+    if !query.is_personal() || (state.is_running && state.classification.is_none()) {
+        return Ok(GoodMatches::default());
     }
-    let (operators, rules) = (Operators::parse(&query.text), context.profile.rules());
-    let is_wanted = |page: &PageView| {
-        let result = |address| SearchResult { address, title: page.title.clone(), content: page.snippet_text() };
-        rules.rank_of(&page.site) != Some(SiteRank::Block)
-            && Address::parse(&page.url).is_ok_and(|address| operators.admits(&result(address)))
-    };
-    context.history.matching_pages(operators.plain_words(), OWN_MATCHES, show_private, is_wanted)
+    context.finder.good_matches(&query.text, state.classification.as_ref(), OWN_MATCHES, show_private)
 }
 
 fn why(context: &Context, ranked: &Ranked, position: usize, show_private: bool) -> Result<Option<String>> {

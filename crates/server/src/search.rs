@@ -80,7 +80,7 @@ fn valid_key<'a>(privet: &Privet, parameters: &'a Parameters) -> Option<&'a Stri
 pub(crate) async fn suggest(State(privet): State<Arc<Privet>>, Query(parameters): Query<Parameters>) -> Response {
     let typed = parameters.get("q").map_or("", String::as_str);
     let found = valid_key(&privet, &parameters)
-        .and_then(|_| blocking(|| privet_search::suggest::suggest(&privet.person.profile, typed, false)).ok());
+        .and_then(|_| blocking(|| privet_search::suggest::suggest(&privet.person, typed, false)).ok());
     let texts: Vec<_> = found.into_iter().flatten().map(|suggestion| suggestion.text).collect();
     ([(header::CONTENT_TYPE, "application/x-suggestions+json")], serde_json::json!([typed, texts]).to_string())
         .into_response()

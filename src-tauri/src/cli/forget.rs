@@ -103,7 +103,7 @@ fn whole_if_path(typed: String) -> Result<String> {
     Ok(if is_path { std::path::absolute(&typed)?.to_string_lossy().into() } else { typed })
 }
 
-fn parse_time(typed: &str, now: &ZonedDateTime) -> Result<Timestamp> {
+pub(super) fn parse_time(typed: &str, now: &ZonedDateTime) -> Result<Timestamp> {
     let typed = typed.trim();
     let local = || Some(typed.parse::<DateTime>().ok()?.to_zoned_datetime(now.time_zone().clone()).ok()?.timestamp());
     let ago = || Some(now.checked_sub(typed.parse::<Span>().ok()?.abs()).ok()?.timestamp());
@@ -113,7 +113,7 @@ fn parse_time(typed: &str, now: &ZonedDateTime) -> Result<Timestamp> {
     };
     let time = typed.parse().ok().or_else(local).or_else(ago).or_else(named);
     time.context(
-        "--since takes a time such as 2027-01-01T10:00:00Z, a day such as 2027-01-01 or yesterday, or a span such as \"2 hours\"",
+        "give a time such as 2027-01-01T10:00:00Z, a day such as 2027-01-01 or yesterday, or a span such as \"2 hours\"",
     )
 }
 

@@ -12,8 +12,10 @@ use super::terminal::{print_json_lines, print_line, printable};
 use crate::link::Link;
 
 #[derive(Args)]
-#[command(after_help = "Reads a browser's profile or history, JSON Lines, CSV, Google Takeout, bookmarks, and text, \
-Markdown and HTML files. Importing twice adds nothing, so the same command resumes after Ctrl-C.")]
+#[command(
+    after_help = "Reads a browser's profile or history, JSON Lines, CSV, Google Takeout, bookmarks, read-later exports, and text, \
+Markdown and HTML files. Importing twice adds nothing, so the same command resumes after Ctrl-C."
+)]
 pub struct Import {
     /// A file or a folder
     #[arg(required_unless_present = "browsers")]

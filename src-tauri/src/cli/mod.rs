@@ -8,6 +8,7 @@ mod classify;
 mod devices;
 mod doctor;
 mod forget;
+mod history;
 mod import;
 mod profile;
 pub mod progress;
@@ -81,6 +82,8 @@ enum Command {
 enum Work {
     /// Search once
     Search(search::Search),
+    /// Find a page that you have read
+    History(history::History),
     /// Learn from a file or a folder
     Import(import::Import),
     /// Show upcoming events and changed pages
@@ -187,6 +190,7 @@ impl Work {
     async fn run(self, link: &Link) -> Result<()> {
         match self {
             Self::Search(search) => search.run(link).await,
+            Self::History(history) => history.run(link).await,
             Self::Import(import) => import.run(link).await,
             Self::Calendar(calendar) => calendar.run(link).await,
             Self::Watch(watch) => watch.run(link).await,

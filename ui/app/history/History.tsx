@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import type { VisitsRequest, VisitView } from "../../api/generated";
 import {
-  ago,
   clockTime,
   count,
   Empty,
@@ -15,10 +14,14 @@ import {
   useShowPrivate,
 } from "../kit";
 import { PageRow } from "../pages/PageRow";
+import { Filters } from "./Filters";
+import { Matches } from "./Matches";
+import { isSearch, type Search, useSearch } from "./search";
 
 export function History() {
-  const [typed, setTyped] = useState("");
-  const words = useSettled(typed.trim());
+  const [typed, setTyped] = useSearch();
+  const search = useSettled(typed);
+  const change = (change: Partial<Search>) => setTyped({ ...typed, offset: 0, ...change });
   return (
     <Page
       title="History"
@@ -36,40 +39,30 @@ export function History() {
     >
       <input
         type="search"
-        aria-label="Search the full text of your pages"
-        placeholder="Search the full text of your pages"
+        aria-label="Search your pages"
+        placeholder="Search your pages by a question, some words or an address"
         autocomplete="off"
         spellcheck={false}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        value={typed.words}
+        onInput={(event) => change({ words: event.currentTarget.value })}
       />
-      <PrivateHidden>Private pages and searches are left out until you press “Show private”.</PrivateHidden>
-      {words ? <Matches words={words} /> : <Visits before={null} />}
-    </Page>
-  );
-}
-
-function Matches({ words }: { words: string }) {
-  return (
-    <Loaded of={useCall("find_pages", { words, show_private: useShowPrivate() })}>
-      {(pages) => (
+      <Filters search={typed} onChange={change} />
+      {isSearch(search) ? (
+        <Matches search={search} onTurn={(offset) => change({ offset })} />
+      ) : (
         <>
-          <p role="status" class={pages.length ? "unseen" : "empty"}>
-            {pages.length ? `${count(pages.length, "page")} found` : "None of your pages has these words."}
-          </p>
-          <ul class="list card history" hidden={!pages.length}>
-            {pages.map((page) => (
-              <PageRow key={page.id} page={page} when={ago(page.last_visit)} hasSnippet />
-            ))}
-          </ul>
+          <PrivateHidden>Private pages and searches are left out until you press “Show private”.</PrivateHidden>
+          <Visits before={null} />
         </>
       )}
-    </Loaded>
+    </Page>
   );
 }
 
 const dayOf = ({ time }: VisitView) => new Date(time).toLocaleDateString(undefined, { dateStyle: "full" });
 
-function Visits({ before }: Pick<VisitsRequest, "before">) {
+/** `openDay` already has its heading, further up. */
+function Visits({ before, openDay }: Pick<VisitsRequest, "before"> & { openDay?: string }) {
   return (
     <Loaded of={useCall("recent_visits", { before, show_private: useShowPrivate() })}>
       {({ visits, next }) => (
@@ -79,7 +72,7 @@ function Visits({ before }: Pick<VisitsRequest, "before">) {
           )}
           {[...new Set(visits.map(dayOf))].map((day) => (
             <section key={day} class="stack tight">
-              <h2 class="day">{day}</h2>
+              {day !== openDay && <h2 class="day">{day}</h2>}
               <ul class="list card history">
                 {visits
                   .filter((visit) => dayOf(visit) === day)
@@ -98,7 +91,7 @@ function Visits({ before }: Pick<VisitsRequest, "before">) {
           ))}
           {next && (
             <More label="Earlier visits">
-              <Visits before={next} />
+              <Visits before={next} openDay={visits.map(dayOf).at(-1) ?? openDay} />
             </More>
           )}
         </>

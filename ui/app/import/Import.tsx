@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import type { ImportProgress, ImportReport, InstalledBrowser } from "../../api/generated";
 import { act, ago, call, Card, count, Empty, Form, Loaded, Notice, Page, Switch, useCall } from "../kit";
-import { cancelImport, started, startImport } from "./running";
+import { answerDates, cancelImport, started, startImport } from "./running";
 
 const POLL_MS = 400;
 
@@ -16,15 +16,22 @@ export function Import() {
   const status = useCall(
     "import_status",
     {},
-    ({ running }) => (running !== null || started.get()?.isBusy === true) && POLL_MS,
+    ({ running }) => (running !== null || started.get().isBusy) && POLL_MS,
   ).data;
-  const isBusy = Boolean(mine?.isBusy || status?.running);
+  const isBusy = Boolean(mine.isBusy || status?.running);
   const picker = useRef<HTMLInputElement>(null);
   const unfinished = status?.unfinished;
   return (
     <>
-      {isBusy && <Progress running={status?.running} uploaded={mine?.uploaded} />}
-      {!isBusy && status?.last && <Report report={status.last} />}
+      {isBusy && <Progress running={status?.running} uploaded={mine.uploaded} />}
+      {!isBusy && mine.error && (
+        <Notice kind="error">
+          <p>
+            Nothing was imported. <Message text={mine.error} />
+          </p>
+        </Notice>
+      )}
+      {!isBusy && !mine.error && status?.last && <Report report={status.last} />}
       {!isBusy && unfinished && (
         <Notice>
           <p>
@@ -53,7 +60,7 @@ export function Import() {
       </Card>
       <Card
         title="From a file or folder"
-        lead="Google Takeout, bookmarks as HTML, CSV, JSON Lines, or a folder of text, Markdown and HTML."
+        lead="Google Takeout, bookmarks from a browser or a read-later service, a table of visits, or a folder of notes."
       >
         <Form class="row" onSubmit={(text) => !isBusy && startImport(text("path"))}>
           <button type="button" disabled={isBusy} onClick={() => picker.current?.click()}>
@@ -133,9 +140,25 @@ function Progress({ running, uploaded }: { running?: ImportProgress | null; uplo
   );
 }
 
+/** The importers' messages put the names of fields between backticks. */
+const Message = ({ text }: { text: string }) => (
+  <>{text.split("`").map((part, place) => (place % 2 ? <code>{part}</code> : part))}</>
+);
+
+function headingOf(report: ImportReport): { title: string; lead: string } {
+  const { visits, new_visits, skipped, broken } = report;
+  const lead = `${count(visits, "visit")} read, ${new_visits.toLocaleString("en")} of them new.`;
+  if (report.cancelled) return { title: "Import cancelled", lead };
+  if (report.needs_date_order) return { title: "One question about the dates", lead };
+  if (visits > 0) return { title: report.fault ? "Import cut short" : "Import finished", lead };
+  const cause = skipped
+    ? "All of it was skipped: redirects, reloads, adverts, or pages that are known already or that your rules keep out."
+    : "There are no visits in it. Export your history again, or choose another file.";
+  return { title: "Nothing was imported", lead: broken ? "None of it could be read." : cause };
+}
+
 function Report({ report }: { report: ImportReport }) {
   const { pages, problems, broken, fault } = report;
-  const source = started.use()?.source;
   const counts = [
     [pages.public, "public"],
     [pages.private, "private"],
@@ -145,11 +168,8 @@ function Report({ report }: { report: ImportReport }) {
   ] as const;
   return (
     <div role="status">
-      <Card
-        title={report.cancelled ? "Import cancelled" : fault ? "Import cut short" : "Import finished"}
-        lead={`${count(report.visits, "visit")} read, ${report.new_visits.toLocaleString("en")} of them new.`}
-      >
-        <ul class="counts">
+      <Card {...headingOf(report)}>
+        <ul class="counts" hidden={report.visits === 0}>
           {counts.map(([number, name]) => (
             <li>
               <strong>{number.toLocaleString("en")}</strong> {name}
@@ -166,22 +186,31 @@ function Report({ report }: { report: ImportReport }) {
             <a href="/history">History</a> can undo each.
           </small>
         )}
-        {fault && <Notice kind="error">{fault}</Notice>}
-        {report.needs_date_order && source && (
+        {fault && (
+          <Notice kind="error">
+            <p>
+              <Message text={fault} />
+            </p>
+          </Notice>
+        )}
+        {report.needs_date_order && (
           <Notice kind="warning">
             <p>Some dates can be read two ways. What does 01/02 mean in this file?</p>
-            <button onClick={() => startImport(source, "day-first")}>1 February</button>
-            <button onClick={() => startImport(source, "month-first")}>January 2</button>
+            <button onClick={() => answerDates("day-first")}>1 February</button>
+            <button onClick={() => answerDates("month-first")}>January 2</button>
           </Notice>
         )}
         {problems.length > 0 && (
           <details open={problems.length < 4}>
             <summary class="small">
-              {count(Math.max(broken, problems.length), "entry", "entries")} could not be read. The rest was kept.
+              {count(Math.max(broken, problems.length), "entry", "entries")} could not be read.
+              {report.visits > 0 && " The rest was kept."}
             </summary>
             <ul class="small muted">
               {problems.map((problem) => (
-                <li>{problem}</li>
+                <li>
+                  <Message text={problem} />
+                </li>
               ))}
             </ul>
           </details>

@@ -41,6 +41,12 @@ export function PageRow({ page, when, isPrivate, hasSnippet, children }: Props) 
           {when}
           {hasSite && ` · ${site}`} · {page.topic ? <TopicPath path={page.topic} /> : "No topic"}
           {page.topic_corrected && " (set by you)"}
+          {page.has_text && (
+            <>
+              {" · "}
+              <a href={`/history/text?page=${page.id}`}>Kept text</a>
+            </>
+          )}
         </p>
         {children}
       </div>

@@ -6,6 +6,7 @@ import { Circles } from "../circles";
 import { Devices } from "../devices";
 import { EnginesPage } from "../engines";
 import { History } from "../history/History";
+import { KeptText } from "../history/KeptText";
 import { ImportPage } from "../import/Import";
 import { Ledger } from "../ledger/Ledger";
 import { Legibility } from "../legibility";
@@ -32,6 +33,7 @@ export const SCREENS: Route[] = [
   { path: "/read", view: Reader },
   { path: "/topics", view: Editor, name: "Topics" },
   { path: "/history", view: History, name: "History" },
+  { path: "/history/text", view: KeptText },
   { path: "/ledger", view: Ledger, name: "Ledger" },
   { path: "/calendar", view: Calendar, name: "Calendar" },
 ];

@@ -43,7 +43,10 @@ fn profile() -> Vec<Call> {
         Call::new("rank_sites", Owner, |privet, input| privet.person.choices.rank_sites(input)),
         Call::new("accept_marks", Owner, |privet, Nothing {}| privet.person.choices.accept_marks()),
         Call::new("recent_visits", Owner, |privet, input| privet.person.history.recent_visits(input)),
-        Call::new("find_pages", Owner, |privet, input| privet.person.history.find_pages(input)),
+        Call::new("search_history", Owner, |privet, input| privet.person.finder.search(input)),
+        Call::new("find_pages", Owner, |privet, input| Ok(privet.person.finder.search(input)?.pages)),
+        Call::new("matching_passages", Owner, |privet, input| privet.person.finder.matching_passages(input)),
+        Call::new("kept_text", Owner, |privet, input| privet.person.finder.kept_text(input)),
         Call::new("topic_pages", Owner, |privet, input| privet.person.history.topic_pages(input)),
         Call::new("ledger", Owner, |privet, input| privet.person.ledger_view.page(input)),
         Call::new("pause", Extension, |privet, input| pausing::pause(&privet.person.profile, input)),
@@ -69,7 +72,7 @@ fn search() -> Vec<Call> {
         Call::waiting("reject_result", Owner, async |it, input| it.privet.searches.reject_result(input).await),
         Call::new("try_query", Owner, |privet, input| privet.searches.try_query(input)),
         Call::new("suggest", Owner, |privet, Typed { typed, show_private }| {
-            suggest::suggest(&privet.person.profile, &typed, show_private)
+            suggest::suggest(&privet.person, &typed, show_private)
         }),
         Call::new("imported_bangs", Owner, |privet, input| privet.engines.imported_bangs(input)),
         Call::waiting("import_bangs", Owner, async |it, input| it.privet.engines.import_bangs(input).await),
@@ -134,6 +137,7 @@ fn devices() -> Vec<Call> {
 fn import() -> Vec<Call> {
     vec![
         Call::new("import", Owner, |privet, input| privet.importer.import(input)),
+        Call::new("import_again", Owner, |privet, input| privet.importer.import_again(input)),
         Call::new("import_status", Owner, |privet, Nothing {}| privet.importer.status()),
         Call::new("cancel_import", Owner, |privet, Nothing {}| privet.importer.cancel()),
         Call::new("browsers", Owner, |privet, Nothing {}| privet.importer.browsers()),

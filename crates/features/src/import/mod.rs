@@ -20,8 +20,9 @@ use privet_profile::learning::Learner;
 use privet_profile::settings::Config;
 use privet_profile::snapshot::PageCounts;
 use privet_profile::upkeep::{Change, Subscriber, Upkeep};
-use privet_profile::{Person, Profile, Result};
+use privet_profile::{Error, Person, Profile, Result};
 use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 use ts_rs::TS;
 
 pub use browsers::{Browser, KeepUp};
@@ -45,6 +46,8 @@ pub struct Importer {
     running: Mutex<Option<ImportProgress>>,
     cancelled: AtomicBool,
     last: Mutex<Option<ImportReport>>,
+    /// What the last import read, while its report asks about dates.
+    undecided: Mutex<Option<Source>>,
     following: browsers::Following,
     uploads: uploads::Uploads,
 }
@@ -54,6 +57,16 @@ pub struct Importer {
 pub struct ImportRequest {
     pub path: String,
     pub date_order: Option<DateOrder>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct DateAnswer {
+    date_order: DateOrder,
+}
+
+enum Source {
+    Path(PathBuf),
+    Upload { name: String, copy: NamedTempFile },
 }
 
 #[derive(Debug, Default, Clone, Serialize, Deserialize, TS)]
@@ -73,7 +86,7 @@ pub struct ImportReport {
     /// Entries that could not be read. `problems` describes the first of them.
     pub broken: usize,
     pub problems: Vec<String>,
-    /// Some dates read like 01/02/2027; import again with a `date_order`.
+    /// Some dates read like 01/02/2027; `import_again` takes the answer.
     pub needs_date_order: bool,
     pub cancelled: bool,
     /// Why the reading ended early. What came before is kept.
@@ -121,6 +134,7 @@ impl Importer {
             running: Default::default(),
             cancelled: Default::default(),
             last: Default::default(),
+            undecided: Default::default(),
             following: Default::default(),
             uploads: Default::default(),
         }
@@ -131,10 +145,26 @@ impl Importer {
         let path = Some(PathBuf::from(&request.path))
             .filter(|path| path.exists())
             .unwrap_or_else(|| typed_path(&request.path));
+        self.import_path(path, request.date_order)
+    }
+
+    /// Answers the last import's question about dates, also from another window than the one that started it.
+    pub fn import_again(&self, DateAnswer { date_order }: DateAnswer) -> Result<ImportReport> {
+        let source = self.undecided.lock().take();
+        match source.ok_or_else(|| Error::NotFound("the file is no longer at hand; choose it again".into()))? {
+            Source::Path(path) => self.import_path(path, Some(date_order)),
+            upload => {
+                let _turn = self.turn.lock();
+                self.import_whole(upload, Some(date_order))
+            }
+        }
+    }
+
+    fn import_path(&self, path: PathBuf, date_order: Option<DateOrder>) -> Result<ImportReport> {
         let (_turn, started) = (self.turn.lock(), self.profile.now());
         let name = path.to_string_lossy();
         self.profile.store.set_unfinished_import(Some(&name))?;
-        let outcome = self.import_whole(Input { date_order: request.date_order, ..Input::at(&path) });
+        let outcome = self.import_whole(Source::Path(path.clone()), date_order);
         if !outcome.as_ref().is_ok_and(|report| report.cancelled) {
             self.profile.store.set_unfinished_import(None)?;
         }
@@ -147,9 +177,14 @@ impl Importer {
     }
 
     /// The caller has the turn.
-    fn import_whole(&self, source: Input) -> Result<ImportReport> {
-        *self.last.lock() = None;
-        let report = run::Run::start(self, source).read()?.classify()?;
+    fn import_whole(&self, source: Source, date_order: Option<DateOrder>) -> Result<ImportReport> {
+        (*self.last.lock(), *self.undecided.lock()) = (None, None);
+        let input = match &source {
+            Source::Path(path) => Input::at(path),
+            Source::Upload { name, copy } => Input { uploaded_as: Some(Path::new(name)), ..Input::at(copy.path()) },
+        };
+        let report = run::Run::start(self, Input { date_order, ..input }).read()?.classify()?;
+        *self.undecided.lock() = report.needs_date_order.then_some(source);
         *self.last.lock() = Some(report.clone());
         Ok(report)
     }
@@ -176,7 +211,7 @@ impl ImportReport {
 impl Subscriber for Importer {
     fn on_change(&self, change: &Change) {
         if let Change::Replaced = change {
-            *self.last.lock() = None;
+            (*self.last.lock(), *self.undecided.lock()) = (None, None);
             self.uploads.clear();
         }
     }

@@ -1,7 +1,6 @@
 //! A file picked in the window or a browser, which knows its content but not its path. It arrives in parts.
 
 use std::io::Write;
-use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use parking_lot::Mutex;
@@ -11,8 +10,7 @@ use serde::Deserialize;
 use tempfile::NamedTempFile;
 use ts_rs::TS;
 
-use super::run::Input;
-use super::{DateOrder, ImportReport, Importer};
+use super::{ImportReport, Importer, Source};
 
 /// In bytes.
 const LARGEST_UPLOAD: u64 = 2 << 30;
@@ -35,11 +33,9 @@ pub struct UploadPart {
 }
 
 #[derive(Deserialize, TS)]
-#[ts(optional_fields)]
 pub struct UploadedFile {
     upload: u32,
     name: String,
-    date_order: Option<DateOrder>,
 }
 
 fn gone() -> Error {
@@ -65,12 +61,12 @@ impl Importer {
         Ok(*number)
     }
 
-    pub fn import_upload(&self, UploadedFile { upload, name, date_order }: UploadedFile) -> Result<ImportReport> {
+    pub fn import_upload(&self, UploadedFile { upload, name }: UploadedFile) -> Result<ImportReport> {
         let file = {
             let (number, kept) = &mut *self.uploads.0.lock();
             kept.take_if(|_| upload == *number).ok_or_else(gone)?
         };
         let _turn = self.turn.lock();
-        self.import_whole(Input { uploaded_as: Some(Path::new(&name)), date_order, ..Input::at(file.path()) })
+        self.import_whole(Source::Upload { name, copy: file }, None)
     }
 }

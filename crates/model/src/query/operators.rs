@@ -76,6 +76,28 @@ impl Operators {
         &self.siteless
     }
 
+    /// Each `site:`, with its path.
+    pub fn sites(&self) -> impl Iterator<Item = (&Site, &str)> {
+        self.within.iter().map(|place| (&place.site, &*place.path))
+    }
+
+    pub fn unwanted_sites(&self) -> impl Iterator<Item = (&Site, &str)> {
+        self.outside.iter().map(|place| (&place.site, &*place.path))
+    }
+
+    pub fn phrases(&self) -> impl Iterator<Item = &str> {
+        self.phrases.iter().map(|phrase| &*phrase.text)
+    }
+
+    pub fn takes_either_phrase(&self) -> bool {
+        self.either
+    }
+
+    /// Each with whether it could be a command's flag instead.
+    pub fn unwanted_words(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.unwanted.iter().map(|word| (&*word.text, word.looks_like_flag()))
+    }
+
     /// Whether any page of this host could be admitted.
     pub fn may_admit_host(&self, host: &str) -> bool {
         (self.within.is_empty() || self.within.iter().any(|place| place.site.covers(host)))

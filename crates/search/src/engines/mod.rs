@@ -69,7 +69,10 @@ impl Engines {
             return Ok(DocumentView { title: document.title, text: document.text });
         }
         let stored = store.pages(store.page_id(Fingerprint::of(&address))?.as_slice(), TextWanted::ALL)?.pop();
-        let stored = stored.ok_or_else(|| Error::NotFound("Privet has no copy of this document".into()))?;
+        // The text of a web page goes through `kept_text`, which hides what is private.
+        let stored = stored
+            .filter(|_| !address.is_web())
+            .ok_or_else(|| Error::NotFound("Privet has no copy of this document".into()))?;
         Ok(DocumentView { title: stored.title, text: stored.text })
     }
 }

@@ -1,0 +1,102 @@
+//! Finding one's own pages again.
+
+use crate::support::*;
+
+const SECRET: &str = "He hit me again last night and I am scared to go home.";
+
+fn titles(pages: &Value) -> Vec<&str> {
+    pages.as_array().unwrap().iter().map(|page| page["title"].as_str().unwrap()).collect()
+}
+
+fn reader(config: &str) -> User {
+    let user = User::new(config);
+    let pages = [
+        ("git.example/rebase", "Combining several commits into one with git rebase", ""),
+        ("db.example/insert", "PostgreSQL: insert a row, or update it on conflict", ""),
+        ("bread.example/starter", "Feeding a sourdough starter", "Use equal weights of flour and water."),
+        ("cloud.example/pods", "Kubernetes networking", ""),
+        ("clinic.example/starter", "Insulin starter doses for type 2 diabetes", ""),
+    ];
+    let visits = pages.map(|(url, title, text)| visit(&format!("https://{url}"), title, text));
+    user.import(&[sample_history(), visits.into()].concat());
+    user
+}
+
+#[test]
+fn questions_other_words_slips_and_beginnings_find_their_page_everywhere() {
+    let engine = library_engine();
+    let user = reader(&engine.config());
+    let app = user.serve();
+    for (query, url) in [
+        ("how do I squash commits in git", "https://git.example/rebase"),
+        ("postgres upsert", "https://db.example/insert"),
+        ("sourdogh starter", "https://bread.example/starter"),
+        ("kuber", "https://cloud.example/pods"),
+    ] {
+        assert_eq!(app.call("find_pages", json!({ "words": query }))[0]["url"], url, "{query}");
+        assert_eq!(app.search(query)["history"][0]["url"], url, "{query}");
+        let suggested = app.call("suggest", json!({ "typed": query, "show_private": false }));
+        assert!(suggested.as_array().unwrap().iter().any(|it| it["url"] == url), "{query}: {suggested}");
+        assert_eq!(user.json_lines(&["history", "--json", query])[0]["url"], url, "{query}");
+    }
+    assert_eq!(app.search("starter motor clicks but the engine will not turn")["history"], json!([]));
+    let found = app.call("search_history", json!({ "words": "insulin doses" }));
+    assert_eq!((&found["total"], &found["hidden"], &found["is_private"]), (&json!(0), &json!(1), &json!(true)));
+}
+
+#[test]
+fn matches_are_filtered_and_paged() {
+    let user = User::new("engines = []");
+    let teapot = |day: u32| {
+        let time = format!("2026-{:02}-{:02}T10:00:00Z", 1 + day / 28, 1 + day % 28);
+        json!({ "url": format!("https://shop{}.example/{day}", day % 2), "title": format!("Glass teapot {day}"), "time": time })
+    };
+    user.import(
+        &(0..170)
+            .map(teapot)
+            .chain([visit("https://a.example/", "Chess openings for a teapot cup", "")])
+            .collect::<Vec<_>>(),
+    );
+    let app = user.serve();
+    let search = |mut request: Value| {
+        request["show_private"] = true.into();
+        app.call("search_history", request)
+    };
+    let (mut seen, mut offset) = (std::collections::BTreeSet::new(), json!(0));
+    while !offset.is_null() {
+        let found = search(json!({ "words": "teapot", "offset": offset }));
+        seen.extend(titles(&found["pages"]).into_iter().map(String::from));
+        offset = found["next"].clone();
+    }
+    assert_eq!(seen.len(), 171);
+    let days = json!({ "since": "2026-01-02T00:00:00Z", "until": "2026-01-05T00:00:00Z", "site": "shop1.example" });
+    assert_eq!(titles(&search(days)["pages"]), ["Glass teapot 3", "Glass teapot 1"]);
+    let chess = search(json!({ "words": "chess" }))["pages"][0].clone();
+    assert_eq!(search(json!({ "words": "teapot", "topic": chess["topic"] }))["pages"][0]["id"], chess["id"]);
+    assert_eq!(search(json!({ "words": "teapot", "topic": chess["topic"] }))["total"], 1);
+}
+
+#[test]
+fn a_private_passage_deep_in_a_page_is_neither_quoted_nor_in_the_kept_text() {
+    let baking = "We spent the weekend baking sourdough bread and shaping loaves for the oven. ".repeat(10);
+    let text = format!("{baking}{SECRET} {baking}\nThe crust came out best under a cast iron lid.");
+    let user = User::new("engines = []");
+    user.import(&[visit("https://blog.example/1", "Baking diary", &text)]);
+    let app = user.serve();
+    let page = app.call("find_pages", json!({ "words": "baking" }))[0]["id"].clone();
+    let screens = |show_private: bool| {
+        [
+            app.call("matching_passages", json!({ "words": "night", "pages": [page], "show_private": show_private })),
+            app.call("kept_text", json!({ "page": page, "from": 0, "show_private": show_private })),
+        ]
+        .map(|screen| screen.to_string().contains("hit me"))
+    };
+    assert_eq!((screens(false), screens(true)), ([false; 2], [true; 2]));
+    assert!(!app.call("find_pages", json!({ "words": "night" })).to_string().contains("hit me"));
+    assert!(
+        !app.try_call("read_document", json!({ "url": "https://blog.example/1" })).1.to_string().contains("hit me")
+    );
+    assert!(user.run(&["history", "crust"]).contains("under a cast iron lid"));
+    let kept = user.run(&["history", "--text", "baking"]);
+    assert!(kept.contains("under a cast iron lid") && kept.contains("May be private"), "{kept}");
+}
