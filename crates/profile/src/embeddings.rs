@@ -8,8 +8,8 @@ use privet_store::Store;
 
 use crate::Result;
 
-/// About 5 MB.
-const MOST: usize = 12_000;
+/// About 6 MB, which holds all that the ranking compares results with.
+const MOST: usize = 14_000;
 
 /// The lock is held while the database is read, so that an embedding which changes meanwhile is dropped afterwards.
 #[derive(Default)]

@@ -13,6 +13,7 @@ pub mod clicks;
 mod embeddings;
 pub mod encoder;
 mod error;
+pub mod evidence;
 pub mod excerpts;
 pub mod export;
 pub mod finding;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use privet_model::text::fold;
-use privet_model::{Classification, Clock, PageId, ReadPage, TopicId, Tree};
+use privet_model::{Classification, Clock, Embedding, PageId, ReadPage, TopicId, Tree};
 use privet_privacy::PublicPages;
 use privet_store::{Store, StoreError};
 
@@ -140,9 +140,14 @@ impl Profile {
         kept.get_or_insert_with(|| Arc::new(Snapshot::build(self.tree, &pages, stamp))).clone()
     }
 
+    /// One for each id. A page that is gone or not yet classified has none.
+    pub(crate) fn embeddings(&self, ids: &[PageId]) -> Result<Vec<Option<Embedding>>> {
+        self.embeddings.get(&self.store, ids)
+    }
+
     /// In the order asked for, without those that are gone or not yet classified.
     pub fn evidence(&self, ids: &[PageId]) -> Result<Vec<ReadPage>> {
-        let embeddings = self.embeddings.get(&self.store, ids)?;
+        let embeddings = self.embeddings(ids)?;
         let pages = self.pages();
         let read = ids.iter().zip(embeddings).filter_map(|(&id, embedding)| {
             let Judged { facts, judgement, strength, topics, suspects } = pages.get(id)?;

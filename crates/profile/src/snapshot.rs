@@ -9,16 +9,16 @@ use ts_rs::TS;
 
 use crate::candidates::Candidates;
 use crate::catalog::{Judged, Pages};
+use crate::evidence::Derived;
 use crate::rules::Rules;
 
 pub struct Snapshot {
     pub rules: Arc<Rules>,
     /// Nothing else here may have a part in what is sent.
     pub public: PublicPart,
-    pub unplaced_pages: Candidates,
-    pub private_pages: Candidates,
     pub counts: PageCounts,
     whole: Vec<f64>,
+    pub(crate) derived: Derived,
     pub(crate) stamp: Stamp,
 }
 
@@ -83,10 +83,9 @@ impl Snapshot {
                 topics: PublicProfile::build(tree, &pages.rules.marks, supports),
                 pages: Candidates::new(tree, public.iter()),
             },
-            unplaced_pages: Candidates::new(tree, others.iter().filter(|page| !page.is_private())),
-            private_pages: Candidates::new(tree, others.iter().filter(|page| page.is_private())),
             counts,
             whole,
+            derived: Derived::default(),
             stamp,
         }
     }

@@ -72,15 +72,12 @@ pub(crate) fn personalize(
     if let Some((classified, _room)) = classified.zip(room) {
         let given: Vec<_> = results.iter().map(|ranked| (&ranked.result, ranked.only_hinted)).collect();
         let rejected: Vec<_> = rejected.iter().map(|(page, _)| *page).collect();
-        let place = |Placed { index, like, lifted_by_private }| Ranked {
-            reason: like.map(Reason::Like),
+        let place = |Placed { index, reason, lifted_by_private }| Ranked {
+            reason: reason.map(Reason::Evidence),
             lifted_by_private,
             ..results[index].clone()
         };
-        results = ranking::order(&context.profile, &snapshot, classified, &given, &rejected)?
-            .into_iter()
-            .map(place)
-            .collect();
+        results = ranking::order(context, &snapshot, classified, &given, &rejected)?.into_iter().map(place).collect();
     }
 
     let pages = context.profile.pages();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use privet_model::{Classification, Fingerprint, PageId, SearchResult, SiteRank};
 use privet_outbound::{Failure, Outgoing};
+use privet_personalize::rerank;
 use privet_privacy::Decision;
 use privet_profile::rules::Rules;
 
@@ -69,7 +70,7 @@ pub(crate) struct Ranked {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Reason {
-    Like(PageId),
+    Evidence(rerank::Reason),
     Chosen { page: PageId, was_private: bool },
     Rejected,
     Site(SiteRank),

@@ -6,7 +6,6 @@ use privet_outbound::{FailureKind, Outgoing, Purpose};
 use privet_profile::finding::GoodMatches;
 use privet_profile::history::PageView;
 use privet_profile::{Result, blocking};
-use privet_store::TextWanted;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -187,13 +186,8 @@ fn why(context: &Context, ranked: &Ranked, position: usize, show_private: bool) 
     let may_name =
         |page: PageId| show_private || context.profile.pages().get(page).is_some_and(|page| page.is_cleared());
     let text = match ranked.reason {
-        Some(Reason::Like(page)) if position < ranked.engine_rank && may_name(page) => {
-            let read =
-                context.profile.store.pages(&[page], TextWanted::NONE)?.pop().filter(|read| !read.title.is_empty());
-            return Ok(Some(read.map_or_else(
-                || "Close to your reading".into(),
-                |read| format!("Like “{}”, which you read", read.title),
-            )));
+        Some(Reason::Evidence(reason)) if position < ranked.engine_rank => {
+            return crate::ranking::explain(&context.profile, reason, &ranked.result).map(Some);
         }
         Some(Reason::Chosen { page, was_private }) if may_name(page) && (show_private || !was_private) => {
             "You chose this before"
@@ -202,7 +196,7 @@ fn why(context: &Context, ranked: &Ranked, position: usize, show_private: bool) 
         Some(Reason::Site(SiteRank::Pin)) => "You pinned this site",
         Some(Reason::Site(SiteRank::Raise)) => "You raised this site",
         Some(Reason::Site(_)) => "You lowered this site",
-        Some(_) if position < ranked.engine_rank => "Close to your reading",
+        _ if show_private && ranked.lifted_by_private && position < ranked.engine_rank => "Lifted by private pages",
         _ if ranked.only_hinted => "Found through the hint",
         _ => return Ok(None),
     };

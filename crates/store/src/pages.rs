@@ -1,7 +1,7 @@
 //! Reads pages and queries back.
 
 use jiff::Timestamp;
-use privet_model::{Embedding, Fading, Fingerprint, PageId, Scored, TopicId};
+use privet_model::{Embedding, Fading, Fingerprint, PageId, Scored, SiteKey, TopicId};
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use crate::{Result, Store, rows, time_at};
@@ -11,6 +11,7 @@ use crate::{Result, Store, rows, time_at};
 pub struct PageFacts {
     pub id: PageId,
     pub fingerprint: Fingerprint,
+    pub site: SiteKey,
     pub is_query: bool,
     /// Of the visits that are neither private nor clicks.
     pub weight: f64,
@@ -61,7 +62,7 @@ impl TextWanted {
 
 const FACTS: &str =
     "SELECT id, fingerprint, is_query, weight, private_weight, visit_count, withheld, provisional, pending,
-    is_foreign, topics, suspects FROM pages";
+    is_foreign, topics, suspects, site FROM pages";
 const CLICKS: &str =
     "SELECT page, time, query, private, interest FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL";
 
@@ -158,6 +159,7 @@ impl Store {
         Ok(PageFacts {
             id: PageId(row.get(0)?),
             fingerprint: Fingerprint(row.get(1)?),
+            site: SiteKey::of(row.get_ref(12)?.as_str()?),
             is_query: row.get(2)?,
             weight: row.get(3)?,
             private_weight: row.get(4)?,

@@ -23,11 +23,12 @@ pub struct Query {
 }
 
 pub struct Hit {
+    pub result: SearchResult,
     pub stems: HashSet<String>,
     pub gist: Classification,
-    /// As a page once read, and as its title alone. The query's words are cut out: only the subject connects them.
+    /// As a page once read. The query's words are cut out: only the subject connects them.
+    pub page_text: String,
     pub as_page: Classification,
-    pub as_title: Classification,
 }
 
 impl Collection {
@@ -41,31 +42,31 @@ impl Collection {
         for row in table("topics.txt")? {
             let [number, text] = &row[..] else { return Err("a line of topics.txt does not have two fields".into()) };
             let (text, prefix) = (text.replace('_', " "), format!("{number}."));
-            let (mut ids, mut stems) = (Vec::new(), Vec::new());
+            let (mut ids, mut hits) = (Vec::new(), Vec::new());
             texts.push(text.clone());
             for row in results.iter().filter(|row| row[0].starts_with(&prefix)) {
                 let [id, url, title, content] = &row[..] else { continue };
                 let Ok(address) = Address::parse(url) else { continue };
-                let page = |content: &str| Classifier::page_text(&cut(&text, title), &cut(&text, content));
+                let page_text = Classifier::page_text(&cut(&text, title), &cut(&text, content));
                 let result = SearchResult { address, title: title.clone(), content: content.clone() };
-                texts.extend([gist(&text, &result), page(content), page("")]);
+                texts.extend([gist(&text, &result), page_text.clone()]);
                 ids.push(id);
-                stems.push(stems_of(&format!("{title} {content}")));
+                hits.push((result, stems_of(&format!("{title} {content}")), page_text));
             }
             let mut meanings = BTreeMap::<_, Vec<_>>::new();
             for (result, id) in ids.into_iter().enumerate() {
                 let of_result = labels.iter().filter(|row| row.get(1) == Some(id));
                 of_result.for_each(|row| meanings.entry(&row[0]).or_default().push(result));
             }
-            queries.push((text, stems, meanings.into_values().collect()));
+            queries.push((text, hits, meanings.into_values().collect()));
         }
 
         let mut classifications = read_all(&texts.iter().map(String::as_str).collect::<Vec<_>>())?.into_iter();
         let mut next = || classifications.next().unwrap_or_default();
-        let query = |(text, stems, meanings): (_, Vec<_>, _)| {
+        let query = |(text, hits, meanings): (_, Vec<_>, _)| {
             let classification = next();
-            let hit = |stems| Hit { stems, gist: next(), as_page: next(), as_title: next() };
-            Query { text, classification, results: stems.into_iter().map(hit).collect(), meanings }
+            let hit = |(result, stems, page_text)| Hit { result, stems, page_text, gist: next(), as_page: next() };
+            Query { text, classification, results: hits.into_iter().map(hit).collect(), meanings }
         };
         Ok(Self(queries.into_iter().map(query).collect()))
     }

@@ -48,8 +48,7 @@ impl Scheme {
 }
 
 pub fn by_searches_seen(collection: &Collection) -> Chart {
-    let people: Vec<_> =
-        (0..PEOPLE).map(|seed| person(collection, seed, default_marks(), |hit| &hit.as_page)).collect();
+    let people: Vec<_> = (0..PEOPLE).map(|seed| person(collection, seed, default_marks())).collect();
     // For each topic, how likely each person is to send it, as a logarithm.
     let likelihoods =
         |topic| people.iter().map(|person| (person.profile.support(topic).min(1.0) + 1e-3).ln()).collect();

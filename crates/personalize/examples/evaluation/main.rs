@@ -1,4 +1,4 @@
-//! The figures of `docs/evaluation.md`: tables go to standard output, plots into a folder.
+//! The figures on hints in `docs/evaluation.md`: tables go to standard output, plots into a folder.
 //!
 //! Usage: `evaluation PLOTS [COLLECTION]`. The collection is a folder in AMBIENT's format. Without one, only the
 //! generalizers are measured.
@@ -30,7 +30,6 @@ fn main() -> Result<()> {
 
     if let Some(folder) = folders.next() {
         let collection = Collection::read(&folder).map_err(|cause| format!("{}: {cause}", folder.display()))?;
-        quality::print_reranking(&collection)?;
         publish("query-kinds.svg", quality::by_kind_of_query(&collection))?;
         publish("risk-limit.svg", quality::by_risk_limit(&collection))?;
         publish("budget.svg", quality::by_budget(&collection))?;

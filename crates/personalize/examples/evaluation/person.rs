@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
-use privet_model::{Classification, PageId, ReadPage, Standing, TopicId, Tree};
-use privet_personalize::rerank::{Evidence, rerank};
+use privet_model::{Address, PageId, ReadPage, Standing, TopicId, Tree};
+use privet_personalize::ambiguity::Ambiguity;
+use privet_personalize::everyone::Space;
+use privet_personalize::rerank::{ImaginedHistory, ImaginedPage, Ranker, Search};
 use privet_privacy::{Channel, Decision, HintInput, Marks, Policy, PublicPages, PublicProfile, decide};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -42,17 +44,13 @@ pub struct Person<'a> {
     pub interests: Vec<Interest<'a>>,
     pub profile: PublicProfile,
     pages: Vec<ReadPage>,
+    history: ImaginedHistory,
     marks: Marks,
     shown: Vec<TopicId>,
 }
 
 /// The same seed gives the same interests and pages, whatever the marks are.
-pub fn person<'a>(
-    collection: &'a Collection,
-    seed: u64,
-    marks: Marks,
-    as_read: fn(&Hit) -> &Classification,
-) -> Person<'a> {
+pub fn person(collection: &Collection, seed: u64, marks: Marks) -> Person<'_> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let meanings = collection.0.iter().flat_map(|query| query.meanings.iter().map(move |results| (query, results)));
     let mut meanings: Vec<_> = meanings.filter(|(_, results)| results.len() >= 2 * PAGES_READ).collect();
@@ -66,36 +64,31 @@ pub fn person<'a>(
         }
     }
     let read = interests.iter().flat_map(|interest| interest.read.iter().map(|&page| &interest.query.results[page]));
-    let classifications: Vec<_> = read.map(as_read).collect();
-    let profile = PublicProfile::build(Tree::builtin(), &marks, std::iter::empty());
-    Person { interests, profile, pages: Vec::new(), marks, shown: Vec::new() }.having_read(classifications)
+    let (pages, imagined): (Vec<_>, _) = (0..).zip(read).map(|(id, hit)| as_read(PageId(id), hit, &marks)).unzip();
+    let supports =
+        pages.iter().map(|page| (&*page.classification.topics, &*page.classification.suspects, page.strength));
+    let profile = PublicProfile::build(Tree::builtin(), &marks, supports);
+    let history = ImaginedHistory { pages: imagined, queries: Vec::new() };
+    Person { interests, profile, pages, history, marks, shown: Vec::new() }
+}
+
+/// For the hint, and for the ranking. Each page has a site of its own.
+fn as_read(id: PageId, hit: &Hit, marks: &Marks) -> (ReadPage, ImaginedPage) {
+    let classification = hit.as_page.clone();
+    let standing = marks.standing(&classification.topics, &classification.suspects);
+    let address = Address::parse(&format!("https://site-{}.example/", id.0)).expect("an address");
+    let imagined = ImaginedPage::new(&address, &hit.page_text, classification.embedding.clone());
+    (
+        ReadPage { id, classification, strength: 1.0, standing },
+        ImaginedPage { private: standing == Standing::Private, ..imagined },
+    )
 }
 
 pub fn default_marks() -> Marks {
     Marks::new(Tree::builtin(), [])
 }
 
-impl<'a> Person<'a> {
-    pub fn having_read<'r>(mut self, classifications: impl IntoIterator<Item = &'r Classification>) -> Self {
-        for classification in classifications {
-            let (id, standing) = (
-                PageId(self.pages.len() as u32),
-                self.marks.standing(&classification.topics, &classification.suspects),
-            );
-            self.pages.push(ReadPage { id, classification: classification.clone(), strength: 1.0, standing });
-        }
-        let pages = self
-            .pages
-            .iter()
-            .map(|page| (&page.classification.topics[..], &page.classification.suspects[..], page.strength));
-        self.profile = PublicProfile::build(Tree::builtin(), &self.marks, pages);
-        self
-    }
-
-    pub fn is_stranger_to(&self, query: &Query) -> bool {
-        self.interests.iter().all(|interest| interest.query.text != query.text)
-    }
-
+impl Person<'_> {
     /// Spends the budget.
     pub fn decide(&mut self, policy: &Policy, query: &Query, plain: &[usize]) -> Decision {
         let results: Vec<_> = plain.iter().map(|&result| query.results[result].gist.clone()).collect();
@@ -117,14 +110,17 @@ impl<'a> Person<'a> {
     }
 
     pub fn rerank(&self, query: &Query, results: &[usize]) -> Vec<usize> {
-        let embeddings: Vec<_> = results.iter().map(|&result| &query.results[result].gist.embedding).collect();
-        let private_count = self.pages.iter().filter(|page| page.standing == Standing::Private).count();
-        let open_count = self.pages.len() - private_count;
-        let evidence = Evidence { pages: &self.pages, open_count, private_count, rejected: &[] };
-        rerank(&query.classification.embedding, &embeddings, &evidence)
-            .iter()
-            .map(|placed| results[placed.index])
-            .collect()
+        let listed: Vec<_> = results.iter().map(|&result| &query.results[result].result).collect();
+        let search = Search {
+            query: &query.text,
+            embedding: &query.classification.embedding,
+            ambiguity: Ambiguity::of(&query.text, listed.iter().copied()),
+            results: &listed,
+            rejected: &[],
+        };
+        let encode = || results.iter().map(|&result| query.results[result].gist.embedding.clone()).collect();
+        let Ok(placed) = Ranker::new(Space::english()).rank(&search, &self.history, encode);
+        placed.iter().map(|placed| results[placed.index]).collect()
     }
 
     /// The whole path, with an engine that returns ten results.

@@ -1,21 +1,20 @@
 //! How well thirty simulated users are served.
 
-use privet_model::{Classification, Tree};
+use privet_model::Tree;
 use privet_privacy::{Marks, Policy};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
-use crate::collection::{Collection, Hit, Query};
+use crate::collection::{Collection, Query};
+use crate::mean;
 use crate::person::{Interest, Person, default_marks, person};
 use crate::plot::{Chart, Style};
-use crate::reader::read_all;
-use crate::{Result, mean};
 
 const PEOPLE: u64 = 30;
 const AP_AT_10: &str = "Average precision of the first ten results";
 
 fn people<'a>(collection: &'a Collection, marks: impl Fn(u64) -> Marks) -> Vec<Person<'a>> {
-    (0..PEOPLE).map(|seed| person(collection, seed, marks(seed), |hit| &hit.as_page)).collect()
+    (0..PEOPLE).map(|seed| person(collection, seed, marks(seed))).collect()
 }
 
 /// `findable` is how many wanted results the list could hold.
@@ -41,60 +40,6 @@ fn searches<'a>(people: &[Person<'a>], policy: &Policy) -> Vec<(&'a Query, f64)>
 
 fn quality(people: &[Person], policy: Policy) -> f64 {
     mean(searches(people, &policy).into_iter().map(|search| search.1))
-}
-
-/// Forty results and no hint, and what the same history does to queries that it has nothing on.
-pub fn print_reranking(collection: &Collection) -> Result<()> {
-    let unrelated = unrelated_titles()?;
-    println!(
-        "| History | Engine's MAP | Privet's MAP | Strangers: top 5 kept | Strangers: hinted |\n|---|--:|--:|--:|--:|"
-    );
-    let [page, title]: [fn(&Hit) -> &Classification; 2] = [|hit| &hit.as_page, |hit| &hit.as_title];
-    for (name, as_read, others, unrelated) in [
-        ("30 pages", page, 0, &[][..]),
-        ("Their titles alone", title, 0, &[]),
-        ("30 pages, and 5,000 titles on finance and work", page, 0, &unrelated),
-        ("30 pages, and 300 results of other queries", page, 300, &[]),
-    ] {
-        let (mut before, mut after, mut kept, mut hinted) = (vec![], vec![], vec![], vec![]);
-        for seed in 0..PEOPLE {
-            let rng = &mut ChaCha8Rng::seed_from_u64(PEOPLE + seed);
-            let person = person(collection, seed, default_marks(), as_read);
-            let mut unknown: Vec<_> = collection.0.iter().filter(|query| person.is_stranger_to(query)).collect();
-            unknown.shuffle(rng);
-            let (asked, unasked) = unknown.split_at(unknown.len().min(8));
-            let others = unasked.iter().flat_map(|query| &query.results).sample(rng, others);
-            let mut person = person.having_read(others.into_iter().map(as_read).chain(unrelated));
-            for interest in &person.interests {
-                let served = interest.ask("", 40);
-                let findable = served.iter().filter(|result| interest.wanted.contains(result)).count();
-                if findable > 0 {
-                    before.push(average_precision(&served, &interest.wanted, findable));
-                    after.push(average_precision(&person.rerank(interest.query, &served), &interest.wanted, findable));
-                }
-            }
-            for query in asked {
-                let served = Interest::none_in(query).ask("", 40);
-                let top = person.rerank(query, &served).into_iter().take(5);
-                kept.push(mean(top.map(|result| f64::from(result < 5))));
-                hinted.push(f64::from(person.decide(&Policy::default(), query, &served).hint.is_some()));
-            }
-        }
-        let [before, after, kept, hinted] = [before, after, kept, hinted].map(mean);
-        println!("| {name} | {before:.2} | {after:.3} | {kept:.2} | {hinted:.2} |");
-    }
-    println!();
-    Ok(())
-}
-
-/// Each is three terms of one topic.
-fn unrelated_titles() -> Result<Vec<Classification>> {
-    let (tree, rng) = (Tree::builtin(), &mut ChaCha8Rng::seed_from_u64(0));
-    let branches = ["finance", "work"].into_iter().filter_map(|key| tree.by_key(key));
-    let topics: Vec<_> = branches.flat_map(|branch| tree.subtree(branch)).collect();
-    let title = |&topic| tree[topic].terms.split(", ").sample(rng, 3).join(" ");
-    let titles: Vec<_> = topics.iter().cycle().take(5000).map(title).collect();
-    read_all(&titles.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 pub fn by_kind_of_query(collection: &Collection) -> Chart {

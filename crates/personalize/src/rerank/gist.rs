@@ -5,10 +5,14 @@ use std::collections::HashSet;
 use privet_model::SearchResult;
 use privet_model::text::{clip, is_unspaced, words};
 
-/// About 24 English words.
-const MOST_BYTES: usize = 160;
+use crate::everyone::Words;
+
+/// About 18 English words.
+const MOST_BYTES: usize = 120;
 /// No more of a title or a snippet is looked at.
 const MOST_READ: usize = 1024;
+/// Engines' snippets differ in length, so only this much counts towards a result's words.
+const MOST_COMPARED: usize = 240;
 const TITLE_BREAKS: [&str; 6] = [" - ", " | ", " – ", " — ", " :: ", ": "];
 
 /// The first words of the title and snippet, each once. The query's words and the site's name are left out: the one
@@ -30,6 +34,10 @@ pub fn gist(query: &str, result: &SearchResult) -> String {
         }
     }
     gist
+}
+
+pub(crate) fn result_words(result: &SearchResult) -> Words {
+    Words::of(&format!("{} {}", title_without_site(result), clip(&result.content, MOST_COMPARED)))
 }
 
 fn title_without_site(result: &SearchResult) -> String {

@@ -1,173 +1,190 @@
-//! Reordering results by their likeness to pages that the user has read.
+//! Reordering results for one person, by one fitted model. `docs/ranking.md` describes it.
 //!
 //! ```text
-//! score = confidence × evidence − dislike − 0.005 ln(engine's rank)
+//! score = −ln(engine's rank) + Σ over experts of trust(search) × Σ weight × signal(result)
 //! ```
 //!
-//! A result's evidence comes from its three nearest pages and is spread over similar results. The confidence is one
-//! number for the whole search. It is 0, and the engine's order stands, unless the best results have more evidence
-//! than a history of this size would give them by chance.
+//! With no evidence every signal is 0, and the engine's order stands. The work goes from cheap to dear: a clear query
+//! is ranked by the pages that the person returns to and by the present sitting, and only an ambiguous one is compared
+//! with the history.
 
 mod gist;
-mod graph;
+mod history;
+mod imagined;
+mod interests;
+mod listing;
+pub mod model;
+mod reasons;
+mod senses;
+mod signals;
+mod sitting;
 #[cfg(test)]
 mod tests;
+mod unprompted;
 
 pub use gist::gist;
-use graph::Graph;
-use privet_model::{Embedding, PageId, ReadPage, Standing};
+pub(crate) use gist::result_words;
+pub use history::{
+    History, KnownPage, LongTerm, PageSummary, RecentPage, SITTING_MINUTES, SITTING_PAGES, SITTING_QUERIES, Scope,
+    Sitting, Split,
+};
+pub use imagined::{ImaginedHistory, ImaginedPage};
+use interests::{Comparison, PairedWords, note_site};
+use listing::Listing;
+use model::{Model, prior};
+use privet_model::{Embedding, SearchResult};
+pub use reasons::Reason;
+use senses::Senses;
+pub use signals::{Row, Signal, Signals};
+use sitting::Task;
+pub use unprompted::Appeal;
 
-/// The weight of a page's cosine to the query itself.
-const QUERY: f32 = 0.25;
-/// Only so many of the nearest pages count.
-const MOST_PAGES: usize = 48;
-/// Pages with a cosine above this lend each other support.
-const KINDRED: f32 = 0.25;
-const NEAREST_WEIGHTS: [f32; 3] = [0.5, 0.4, 0.1];
-/// Bland text resembles every page, so part of a result's mean cosine to the history is taken off. The mean has a
-/// cap, because a history on one subject raises it for a good reason.
-const BLAND: f32 = 0.5;
-const MOST_BLAND: f32 = 0.12;
-/// The confidence rises from 0 to 1 over this range of the best results' evidence.
-const DOUBTFUL: f32 = 0.315;
-const SURE: f32 = 0.415;
-/// A private page counts only with this cosine to some result, so that unrelated ones change nothing at all.
-const PRIVATE_MATCH: f32 = 0.33;
-/// A result is disliked by twice what its cosine to a rejected one exceeds this.
-const REJECTED_MATCH: f32 = 0.25;
-const ENGINE_RANK: f32 = 0.005;
+use crate::ambiguity::{Ambiguity, QueryKind};
+use crate::everyone::{Space, Usage};
+
+/// The strength of four ordinary visits, which no single visit exceeds, and the greatest that there is.
+const RETURNING: f32 = 1.6;
+const STRONGEST: f32 = 2.0;
+/// Results that agree this much are one answer, so the meaning of the sitting cannot choose among them.
+const ONE_ANSWER: f32 = 0.65;
+/// A result that is less like a rejected one than this is never taken down with it.
+const LIKE_REJECTED: f32 = 0.25;
+
+#[derive(Clone, Copy)]
+pub struct Ranker<'a> {
+    pub usage: &'a Usage,
+    pub space: &'a Space,
+    pub model: &'a Model,
+}
 
 #[derive(Debug, Clone, Copy)]
-pub struct Evidence<'a> {
-    /// The part of the history that may bear on this search.
-    pub pages: &'a [ReadPage],
-    /// How many pages the whole history has: those that are not private, and those that are.
-    pub open_count: usize,
-    pub private_count: usize,
+pub struct Search<'a> {
+    pub query: &'a str,
+    pub embedding: &'a Embedding,
+    pub ambiguity: Ambiguity,
+    /// In the engines' order.
+    pub results: &'a [&'a SearchResult],
     /// The results called "not what I meant" for this query.
-    pub rejected: &'a [ReadPage],
+    pub rejected: &'a [KnownPage],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Placed {
     /// Into the results.
     pub index: usize,
-    /// The read page that speaks for the result. It is a private one only if `lifted_by_private`.
-    pub like: Option<PageId>,
+    /// Only a few of the results that rose have one, and none that private pages lifted.
+    pub reason: Option<Reason>,
     /// It would stand lower without the private pages, so a click on it is private.
     pub lifted_by_private: bool,
 }
 
-/// A page with its weighted cosine to each result.
-struct Match<'a> {
-    page: &'a ReadPage,
-    cosines: Vec<f32>,
-    best: f32,
-}
-
-impl<'a> Match<'a> {
-    fn new(page: &'a ReadPage, weight: f32, results: &[&Embedding]) -> Self {
-        let cosines: Vec<_> =
-            results.iter().map(|result| weight * page.classification.embedding.similarity(result)).collect();
-        Self { page, best: cosines.iter().copied().fold(0.0, f32::max), cosines }
+impl<'a> Ranker<'a> {
+    /// With the weights that ship. `space` belongs to the encoder that made all the embeddings.
+    pub fn new(space: &'a Space) -> Self {
+        Self { usage: Usage::builtin(), space, model: Model::builtin() }
     }
 
-    fn is_private(&self) -> bool {
-        self.page.standing == Standing::Private
-    }
-}
-
-/// What the rankings with and without private pages share.
-struct Search<'a> {
-    query: &'a Embedding,
-    graph: Graph,
-    blandness: Vec<f32>,
-    chance: f32,
-}
-
-/// Every result once, best first. `results` are the vectors of their [`gist`]s, in the engines' order.
-pub fn rerank(query: &Embedding, results: &[&Embedding], evidence: &Evidence) -> Vec<Placed> {
-    let least_private = PRIVATE_MATCH + ReadPage::chance_gain(evidence.private_count);
-    let matches = evidence.pages.iter().map(|page| Match::new(page, page.weight(), results));
-    let mut matches: Vec<_> = matches.filter(|found| !found.is_private() || found.best > least_private).collect();
-    matches.sort_by(|a, b| b.best.total_cmp(&a.best));
-    let rejected: Vec<_> = evidence.rejected.iter().map(|page| Match::new(page, 1.0, results)).collect();
-
-    let open = || matches.iter().filter(|found| !found.is_private());
-    let mean = |result: usize| open().map(|found| found.cosines[result]).sum::<f32>() / open().count().max(20) as f32;
-    let search = Search {
-        query,
-        graph: Graph::new(results),
-        blandness: (0..results.len()).map(|result| BLAND * mean(result).min(MOST_BLAND)).collect(),
-        chance: ReadPage::chance_gain(evidence.open_count),
-    };
-    let rank = |with_private: bool| {
-        let counts = |found: &&Match| with_private || !found.is_private();
-        let nearest: Vec<_> = matches.iter().filter(counts).take(MOST_PAGES).collect();
-        search.rank(&nearest, &rejected.iter().filter(counts).collect::<Vec<_>>())
-    };
-    let without_private = rank(false);
-    if !matches.iter().chain(&rejected).any(Match::is_private) {
-        return without_private;
-    }
-    let place = |(position, placed): (usize, Placed)| {
-        let as_high = without_private[..=position].iter().find(|other| other.index == placed.index);
-        as_high.copied().unwrap_or(Placed { lifted_by_private: true, ..placed })
-    };
-    rank(true).into_iter().enumerate().map(place).collect()
-}
-
-impl Search<'_> {
-    fn rank(&self, nearest: &[&Match], rejected: &[&Match]) -> Vec<Placed> {
-        let results = 0..self.blandness.len();
-        let own = self.own_evidence(nearest);
-        let evidence = self.graph.spread(&own);
-        let blend = own.iter().zip(&evidence).map(|(own, spread)| own.midpoint(*spread)).collect();
-        let peak = mean_of_largest(blend, &[1.0, 1.0]) - self.chance;
-        let confidence = ((peak - DOUBTFUL) / (SURE - DOUBTFUL)).clamp(0.0, 1.0);
-
-        let closest = |pages: &[&Match], result: usize| {
-            pages.iter().map(|found| (found.cosines[result], found.page.id)).max_by(|a, b| a.0.total_cmp(&b.0))
-        };
-        let dislike = |result| closest(rejected, result).map_or(0.0, |near| 2.0 * (near.0 - REJECTED_MATCH).max(0.0));
-        let score =
-            |result: usize| confidence * evidence[result] - dislike(result) - ENGINE_RANK * ((result + 1) as f32).ln();
-        let mut scored: Vec<_> = results.map(|result| (score(result), result)).collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let place = |(_, index): (f32, usize)| {
-            let like = closest(nearest, index).filter(|near| confidence > 0.0 && near.0 > KINDRED);
-            Placed { index, like: like.map(|near| near.1), lifted_by_private: false }
-        };
-        scored.into_iter().map(place).collect()
+    /// Every result once, best first. `encode` gives the embeddings of the results' [`gist`]s, and is called only if
+    /// their meaning could change the order.
+    pub fn rank<H: History>(
+        &self,
+        search: &Search,
+        history: &H,
+        encode: impl FnOnce() -> Vec<Embedding>,
+    ) -> Result<Vec<Placed>, H::Error> {
+        let [open, whole] = self.signals(search, history, encode)?;
+        Ok(self.place(search.ambiguity.kind, &open, &whole))
     }
 
-    /// For each result, from its nearest pages. Half of what a page says is what its kindred pages say, because one
-    /// page may match by accident where an interest does not.
-    fn own_evidence(&self, nearest: &[&Match]) -> Vec<f32> {
-        let alone = |found: &&Match| {
-            let to_query = QUERY * found.page.weight() * found.page.classification.embedding.similarity(self.query);
-            found.cosines.iter().zip(&self.blandness).map(|(cosine, bland)| cosine + to_query - bland).collect()
-        };
-        let alone: Vec<Vec<f32>> = nearest.iter().map(alone).collect();
-        let mut by_result = vec![Vec::with_capacity(nearest.len()); self.blandness.len()];
-        for (found, own) in nearest.iter().zip(&alone) {
-            let kinship = |other: &&Match| {
-                found.page.classification.embedding.similarity(&other.page.classification.embedding) - KINDRED
-            };
-            let kin: Vec<_> = nearest.iter().map(kinship).zip(&alone).filter(|(weight, _)| *weight > 0.0).collect();
-            let total = kin.iter().map(|(weight, _)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
-            for (result, values) in by_result.iter_mut().enumerate() {
-                let lent: f32 = kin.iter().map(|(weight, other)| weight * other[result]).sum();
-                values.push(own[result].midpoint(lent / total));
+    /// Without private pages, and with them.
+    pub fn signals<H: History>(
+        &self,
+        search: &Search,
+        history: &H,
+        encode: impl FnOnce() -> Vec<Embedding>,
+    ) -> Result<[Signals; 2], H::Error> {
+        let opened = history.opened(&search.results.iter().map(|result| &result.address).collect::<Vec<_>>())?;
+        let (sitting, query) = (history.sitting()?, self.space.probe(search.embedding));
+        let task = Task::new(self.usage, &sitting, search.query, &query);
+        let long_term = search.ambiguity.is_ambiguous().then(|| history.long_term()).transpose()?;
+        let long_term = long_term.as_deref().filter(|long_term| !long_term.is_empty());
+        let scopes = [Scope::Open, Scope::Whole];
+        let mut both = scopes.map(|scope| returns(search, &opened, scope));
+        if task.is_idle() && long_term.is_none() && search.rejected.is_empty() {
+            return Ok(both);
+        }
+
+        let listing = Listing::new(self.usage, search.query, search.results);
+        let goes_by_meaning =
+            |scope| long_term.is_some() || task.follows_a_page(scope) && search.ambiguity.cues.agreement < ONE_ANSWER;
+        let senses = (goes_by_meaning(Scope::Whole) || !search.rejected.is_empty())
+            .then(|| Senses::new(self.space, &encode(), &listing.words));
+        if let (Some(long_term), Some(senses)) = (long_term, &senses) {
+            let comparison = Comparison::new(long_term, Some(&query), &senses.blended);
+            let pages: Vec<_> =
+                history.words(&comparison.shortlist())?.iter().map(|words| words.weighted(self.usage)).collect();
+            let words = PairedWords { results: &listing.words, pages: &pages };
+            for (scope, signals) in scopes.into_iter().zip(&mut both) {
+                (signals.scatter, signals.experience) = (senses.scatter(), long_term.strength.ln_1p());
+                comparison.note_taste(scope, &mut signals.rows);
+                comparison.note_meanings(scope, self.space, senses, &words, &mut signals.rows);
+                for ((row, listed), opened) in signals.rows.iter_mut().zip(&listing.results).zip(&opened) {
+                    note_site(scope, self.usage, long_term, listed.site, opened.seen(scope), row);
+                }
             }
         }
-        by_result.into_iter().map(|values| mean_of_largest(values, &NEAREST_WEIGHTS)).collect()
+        for (scope, signals) in scopes.into_iter().zip(&mut both) {
+            task.note(scope, &listing, senses.as_ref().filter(|_| goes_by_meaning(scope)), &mut signals.rows);
+            listing.keep_to_query(&mut signals.rows);
+            senses.iter().for_each(|senses| note_rejections(scope, search.rejected, senses, &mut signals.rows));
+        }
+        Ok(both)
+    }
+
+    fn place(&self, kind: QueryKind, open: &Signals, whole: &Signals) -> Vec<Placed> {
+        let (weights, open_order) = (self.model.weights(open), self.order(kind, open));
+        let place = |(position, index): (usize, usize)| {
+            let open_position = open_order.iter().position(|&other| other == index).unwrap_or_default();
+            let passed = open_order[open_position..].iter().filter(|&&other| other < index);
+            let passed: Vec<_> = passed.map(|&other| &open.rows[other]).filter(|row| !row.unwanted).collect();
+            let lifted_by_private = position < open_position;
+            let rose = position < index && !lifted_by_private && !passed.is_empty();
+            let reason = rose.then(|| reasons::strongest(&weights, &open.rows[index], &passed)).flatten();
+            Placed { index, reason, lifted_by_private }
+        };
+        let mut placed: Vec<_> = self.order(kind, whole).into_iter().enumerate().map(place).collect();
+        reasons::thin_out(&mut placed);
+        placed
+    }
+
+    fn order(&self, kind: QueryKind, signals: &Signals) -> Vec<usize> {
+        let weights = self.model.weights(signals);
+        let score = |(index, row): (usize, &Row)| {
+            // No evidence outweighs the engine's first choice if the query names it, or the person keeps returning to it.
+            let is_settled = index == 0 && (kind == QueryKind::Navigational || row[Signal::Returns] > 0.0);
+            (row.unwanted, if is_settled { f32::INFINITY } else { prior(index) + row.weigh(&weights) }, index)
+        };
+        let mut scored: Vec<_> = signals.rows.iter().enumerate().map(score).collect();
+        scored.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        scored.into_iter().map(|(_, _, index)| index).collect()
     }
 }
 
-/// The largest value gets the first weight. With fewer values than weights, it is the mean of those there are.
-fn mean_of_largest(mut values: Vec<f32>, weights: &[f32]) -> f32 {
-    values.sort_unstable_by(|a, b| b.total_cmp(a));
-    let total: f32 = weights.iter().take(values.len()).sum();
-    values.iter().zip(weights).map(|(value, weight)| value * weight / total).sum()
+fn returns(search: &Search, opened: &[Split<f32>], scope: Scope) -> Signals {
+    let row = |opened: &Split<f32>| {
+        let mut row = Row::default();
+        row[Signal::Returns] = (opened.seen(scope) - RETURNING).max(0.0) / (STRONGEST - RETURNING);
+        row
+    };
+    Signals { rows: opened.iter().map(row).collect(), query: search.ambiguity.cues, scatter: 0.0, experience: 0.0 }
+}
+
+/// A rejected result takes down those that are nearer to it than to the far end of the list.
+fn note_rejections(scope: Scope, rejected: &[KnownPage], senses: &Senses, rows: &mut [Row]) {
+    for page in rejected.iter().filter(|page| scope.sees(page)) {
+        let likenesses: Vec<_> = senses.blended.iter().map(|result| result.likeness(&page.embedding)).collect();
+        let (least, most) = likenesses.iter().fold((f32::MAX, f32::MIN), |(a, b), &value| (a.min(value), b.max(value)));
+        let line = least.midpoint(most).max(LIKE_REJECTED);
+        rows.iter_mut().zip(likenesses).for_each(|(row, likeness)| row.unwanted |= likeness > line);
+    }
 }

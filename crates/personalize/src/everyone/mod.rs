@@ -1,0 +1,12 @@
+//! Statistics of what everyone reads. A word, a site or a subject says something about a person only as far as it is
+//! more common with them than with everyone. The `ranking` example writes the files.
+
+mod space;
+mod usage;
+mod words;
+
+pub(crate) use space::Probe;
+pub use space::Space;
+pub use usage::Usage;
+pub(crate) use words::WeightedWords;
+pub use words::{Words, stems};

@@ -1,0 +1,142 @@
+//! The profile as the ranking reads it: pages that are opened often, the present sitting, and sites and subjects.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use jiff::SignedDuration;
+use parking_lot::Mutex;
+use privet_classify::Model;
+use privet_model::{Address, Embedding, Fingerprint, PageId};
+use privet_personalize::everyone::{Space, Words};
+use privet_personalize::rerank::{
+    History, KnownPage, LongTerm, PageSummary, Ranker, RecentPage, SITTING_MINUTES, SITTING_PAGES, SITTING_QUERIES,
+    Sitting, Split,
+};
+use privet_store::TextWanted;
+
+use crate::catalog::Judged;
+use crate::snapshot::Snapshot;
+use crate::{Error, Profile, Result};
+
+/// No more of the latest visits are looked through for the sitting.
+const LATEST_VISITS: u32 = 400;
+const TEXT_COMPARED: TextWanted = TextWanted(400);
+/// About 1 MB.
+const MOST_WORDS_KEPT: usize = 4000;
+
+/// Worked out when a search first needs it, and kept as long as its snapshot.
+#[derive(Default)]
+pub(crate) struct Derived {
+    long_term: Mutex<Option<Arc<LongTerm>>>,
+    words: Mutex<HashMap<PageId, Words>>,
+}
+
+/// A page that waits for the classifier may yet turn out to be private, so here it counts as private.
+pub struct Evidence<'a> {
+    pub profile: &'a Profile,
+    pub snapshot: &'a Snapshot,
+}
+
+/// The ranker for embeddings from this encoder.
+pub fn ranker(encoder: Model) -> Ranker<'static> {
+    Ranker::new(match encoder {
+        Model::English => Space::english(),
+        Model::Multilingual => Space::multilingual(),
+    })
+}
+
+impl Evidence<'_> {
+    /// Without those that are gone or not yet classified.
+    pub fn known(&self, ids: &[PageId]) -> Result<Vec<KnownPage>> {
+        let (embeddings, pages) = (self.profile.embeddings(ids)?, self.profile.pages());
+        Ok(ids.iter().zip(embeddings).filter_map(|(&id, embedding)| Some(known(&pages.get(id)?, embedding?))).collect())
+    }
+
+    /// The pages and queries of the sitting, latest first, each with whether it is there by private visits alone.
+    /// Private ones have places of their own, so that they push no others out.
+    fn latest(&self) -> Result<Vec<(PageId, bool)>> {
+        let now = self.profile.now();
+        let after_now = Some((now + SignedDuration::from_secs(60), PageId(0)));
+        let mut visits = self.profile.store.visits_before(after_now, LATEST_VISITS)?;
+        visits.retain(|visit| now.duration_since(visit.time) < SignedDuration::from_mins(SITTING_MINUTES));
+        let (pages, mut latest) = (self.profile.pages(), Vec::new());
+        for (is_query, most) in [(false, SITTING_PAGES), (true, SITTING_QUERIES)] {
+            let of_kind = visits.iter().filter_map(|visit| {
+                let page = pages.get(visit.page).filter(|page| page.facts.is_query == is_query)?;
+                Some((visit.page, !page.is_cleared() || pages.is_private_visit(visit)))
+            });
+            let (private, open): (Vec<_>, Vec<_>) = of_kind.partition(|(_, private)| *private);
+            for visits in [open, private] {
+                let full = latest.len() + most;
+                for (page, private) in visits {
+                    if latest.len() < full && latest.iter().all(|(other, _)| *other != page) {
+                        latest.push((page, private));
+                    }
+                }
+            }
+        }
+        Ok(latest)
+    }
+}
+
+impl History for Evidence<'_> {
+    type Error = Error;
+
+    fn opened(&self, addresses: &[&Address]) -> Result<Vec<Split<f32>>> {
+        let id = |address: &&Address| self.profile.store.page_id(Fingerprint::of(&address.without_secrets()));
+        let (ids, pages) = (addresses.iter().map(id).collect::<Result<Vec<_>, _>>()?, self.profile.pages());
+        let strength = |id: Option<PageId>| {
+            pages.get(id?).filter(Judged::was_read).map(|page| Split::of(page.strength, !page.is_cleared()))
+        };
+        Ok(ids.into_iter().map(|id| strength(id).unwrap_or_default()).collect())
+    }
+
+    fn sitting(&self) -> Result<Arc<Sitting>> {
+        let latest = self.latest()?;
+        let ids: Vec<_> = latest.iter().map(|(id, _)| *id).collect();
+        let (embeddings, words) = (self.profile.embeddings(&ids)?, self.words(&ids)?);
+        let (pages, mut sitting) = (self.profile.pages(), Sitting::default());
+        for (((id, private), embedding), words) in latest.into_iter().zip(embeddings).zip(words) {
+            let Some((judged, embedding)) = pages.get(id).zip(embedding) else { continue };
+            let (page, facts) = (KnownPage { private, ..known(&judged, embedding) }, judged.facts);
+            match facts.is_query {
+                true => sitting.queries.push((facts.fingerprint, page)),
+                false => {
+                    sitting.pages.push(RecentPage { page, fingerprint: facts.fingerprint, site: facts.site, words })
+                }
+            }
+        }
+        Ok(Arc::new(sitting))
+    }
+
+    fn long_term(&self) -> Result<Arc<LongTerm>> {
+        let mut kept = self.snapshot.derived.long_term.lock();
+        if let Some(long_term) = &*kept {
+            return Ok(long_term.clone());
+        }
+        let summary = |page: Judged| PageSummary {
+            id: page.facts.id,
+            fingerprint: page.facts.fingerprint,
+            site: page.facts.site,
+            strength: page.strength,
+            private: !page.is_cleared(),
+        };
+        let read = self.profile.pages().all().filter(Judged::was_read).map(summary).collect();
+        Ok(kept.insert(Arc::new(LongTerm::new(read, |ids| self.profile.embeddings(ids))?)).clone())
+    }
+
+    fn words(&self, pages: &[PageId]) -> Result<Vec<Words>> {
+        let mut kept = self.snapshot.derived.words.lock();
+        if kept.len() > MOST_WORDS_KEPT {
+            kept.clear();
+        }
+        let missing: Vec<_> = pages.iter().copied().filter(|id| !kept.contains_key(id)).collect();
+        let read = self.profile.store.pages(&missing, TEXT_COMPARED)?;
+        kept.extend(read.iter().map(|page| (page.id, Words::of(&format!("{} {}", page.title, page.text)))));
+        Ok(pages.iter().map(|id| kept.get(id).cloned().unwrap_or_default()).collect())
+    }
+}
+
+fn known(page: &Judged, embedding: Embedding) -> KnownPage {
+    KnownPage { id: page.facts.id, embedding, strength: page.strength, private: !page.is_cleared() }
+}
