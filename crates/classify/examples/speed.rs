@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let texts = |length| words.windows(length).map(|words| words.join(" ")).collect::<Vec<_>>();
     let (queries, titles, results) = (texts(3), texts(TITLE_WORDS), texts(RESULT_WORDS));
     let read = |texts: &[String], priority| {
-        timed(|| classifier.classify(&texts.iter().map(String::as_str).collect::<Vec<_>>(), priority)).1
+        timed(|| classifier.classify(&texts.iter().map(String::as_str).collect::<Vec<_>>(), priority).unwrap()).1
     };
     let median = |texts: &[String], batch| {
         let mut times: Vec<_> = texts.chunks(batch).take(ROUNDS).map(|texts| read(texts, Priority::Now)).collect();

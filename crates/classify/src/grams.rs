@@ -7,11 +7,11 @@ const OPENERS: [&str; 18] = [
     "am", "are", "can", "do", "does", "how", "i", "im", "is", "my", "should", "what", "when", "where", "which", "who",
     "why", "will",
 ];
-const OTHER_FUNCTION_WORDS: [&str; 55] = [
-    "a", "about", "all", "an", "and", "as", "at", "be", "but", "by", "did", "for", "from", "get", "had", "has", "have",
-    "he", "her", "his", "if", "in", "into", "it", "its", "me", "more", "new", "no", "not", "of", "on", "or", "our",
-    "out", "s", "she", "so", "such", "t", "that", "the", "their", "then", "there", "these", "they", "this", "to", "up",
-    "was", "we", "with", "you", "your",
+const OTHER_FUNCTION_WORDS: [&str; 56] = [
+    "a", "about", "all", "an", "and", "as", "at", "be", "but", "by", "did", "for", "from", "get", "go", "had", "has",
+    "have", "he", "her", "his", "if", "in", "into", "it", "its", "me", "more", "new", "no", "not", "of", "on", "or",
+    "our", "out", "s", "she", "so", "such", "t", "that", "the", "their", "then", "there", "these", "they", "this",
+    "to", "up", "was", "we", "with", "you", "your",
 ];
 
 pub struct Grams {
@@ -48,6 +48,10 @@ impl Grams {
         grams.pairs.sort();
         grams.pairs.dedup();
         grams
+    }
+
+    pub fn single_words(text: &str) -> Self {
+        Self { pairs: Vec::new(), ..Self::of(text) }
     }
 }
 

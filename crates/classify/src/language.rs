@@ -4,6 +4,7 @@ use privet_model::text::is_unspaced;
 use whatlang::{Detector, Lang};
 
 use crate::Model;
+use crate::detector::WordWeights;
 use crate::lexicon::Matches;
 use crate::prototypes::Nearness;
 
@@ -12,10 +13,17 @@ const MULTILINGUAL: &str = "ara bul cat ces cmn dan deu ell eng est fin fra guj 
     lav lit mar mkd mya nld nob pes pol por ron rus slk slv spa srp swe tha tur ukr urd vie";
 /// How much whatlang's full confidence adds to the odds.
 const DETECTOR_WEIGHT: f32 = 2.4;
+/// In a shorter word, one slip of the keys leads to some English word from almost anywhere.
+const SHORTEST_MISTYPED: usize = 4;
+/// With more, a foreign phrase could pass as a row of slips.
+const MOST_MISTYPED: usize = 2;
 
 pub fn is_foreign(text: &str, model: Model, nearness: &Nearness, matches: &Matches) -> bool {
     match model {
-        Model::English => is_in_other_script(text) || is_in_other_language(text, nearness, matches),
+        Model::English => {
+            is_in_other_script(text)
+                || (is_in_other_language(text, nearness, matches) && !is_mistyped_english(text, matches))
+        }
         Model::Multilingual => {
             let is_unlisted = |info: whatlang::Info| info.is_reliable() && !MULTILINGUAL.contains(info.lang().code());
             matches.unknown > 0.5 && whatlang::detect(text).is_some_and(is_unlisted)
@@ -46,6 +54,21 @@ fn is_in_other_language(text: &str, nearness: &Nearness, matches: &Matches) -> b
         (duel.lang() != Lang::Eng).then_some(duel.confidence() as f32)
     };
     odds > 0.0 || (odds > -DETECTOR_WEIGHT && odds + DETECTOR_WEIGHT * against_english().unwrap_or(0.0) > 0.0)
+}
+
+/// The corpus knows all its words but one or two, and those are one slip of the keys from an English word.
+fn is_mistyped_english(text: &str, matches: &Matches) -> bool {
+    let is_slip = |typed: &&str| {
+        let is_meant = |meant: &&str| {
+            meant.as_bytes()[0] == typed.as_bytes()[0]
+                && meant.len().abs_diff(typed.len()) <= 1
+                && strsim::osa_distance(meant, typed) <= 1
+        };
+        typed.len() >= SHORTEST_MISTYPED && WordWeights::builtin().0.keys().any(is_meant)
+    };
+    let unknown = matches.words.iter().filter(|word| !word.is_known()).map(|word| word.text.as_str());
+    let unknown: Vec<_> = unknown.filter(|word| !word.starts_with(char::is_numeric)).collect();
+    text.is_ascii() && unknown.len() <= MOST_MISTYPED && unknown.iter().all(is_slip)
 }
 
 #[cfg(test)]

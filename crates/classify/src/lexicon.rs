@@ -36,10 +36,10 @@ pub struct Lexicon {
 pub struct Matches {
     /// BM25 for each topic.
     pub topics: Vec<f32>,
-    /// Naive Bayes: above 0 when the words are more common in sensitive sections than in ordinary ones.
-    pub lean: f32,
-    /// Some word or pair is used by sensitive sections alone.
-    pub only_sensitive: bool,
+    /// A topic with a word or pair of the text that sensitive topics alone use.
+    pub only_sensitive: Option<TopicId>,
+    /// Counts every word.
+    pub length: usize,
     /// The distinct words that carry meaning.
     pub words: Vec<Word>,
     /// The share of all words that the corpus lacks.
@@ -53,7 +53,7 @@ pub struct Word {
     /// Whether ordinary sections use it, and whether sensitive ones do.
     pub ordinary: bool,
     pub sensitive: bool,
-    /// As [`Matches::lean`].
+    /// Above 0 when it is more common in sensitive sections than in ordinary ones.
     pub lean: f32,
     /// The topics that have it as a whole term.
     pub names: Vec<TopicId>,
@@ -107,7 +107,7 @@ impl Lexicon {
 
     pub fn matches(&self, corpus: &Corpus, Grams { words, pairs, length, personal }: Grams) -> Matches {
         let mut topics = vec![0.0; corpus.topics().len()];
-        let (mut lean, mut known, mut only_sensitive) = (0.0, 0.0, false);
+        let mut only_sensitive = None;
         let mut weigh = |gram: &str, is_pair: bool| {
             let mut counts = postings(&self.grams, GRAMS, gram);
             let uses = |kind| {
@@ -115,12 +115,12 @@ impl Lexicon {
                 counts.filter(|(section, _)| section.kind == kind).map(|(it, count)| it.weight * count).sum::<f32>()
             };
             let (ordinary, sensitive) = (uses(Kind::Ordinary), uses(Kind::Sensitive));
-            let own_lean = (sensitive / self.prior).ln_1p() - (ordinary / (1.0 - self.prior)).ln_1p();
-            lean += own_lean;
-            only_sensitive |= sensitive > 0.0 && ordinary == 0.0;
-            known += f32::from(!counts.is_empty());
+            let lean = (sensitive / self.prior).ln_1p() - (ordinary / (1.0 - self.prior)).ln_1p();
 
             counts.retain(|&(section, _)| section < topics.len());
+            if ordinary == 0.0 {
+                only_sensitive = only_sensitive.or(counts.first().map(|&(topic, _)| TopicId(topic as u16)));
+            }
             let wholes = if is_pair || counts.is_empty() { counts.clone() } else { postings(&self.whole, WHOLE, gram) };
             let rarity = (1.0 + ((topics.len() - counts.len()) as f32 + 0.5) / (counts.len() as f32 + 0.5)).ln();
             let mut names = Vec::new();
@@ -130,14 +130,14 @@ impl Lexicon {
                 topics[topic] += rarity * count * (SATURATION + 1.0) / (count + SATURATION);
                 names.extend((whole > 0.0).then_some(TopicId(topic as u16)));
             }
-            Word { text: String::new(), ordinary: ordinary > 0.0, sensitive: sensitive > 0.0, lean: own_lean, names }
+            Word { text: String::new(), ordinary: ordinary > 0.0, sensitive: sensitive > 0.0, lean, names }
         };
         for pair in &pairs {
             weigh(pair, true);
         }
         let words: Vec<_> = words.into_iter().map(|(text, stem)| Word { text, ..weigh(&stem, false) }).collect();
         let unknown = words.iter().filter(|word| !word.is_known()).count() as f32 / length.max(1) as f32;
-        Matches { topics, lean: lean / f32::sqrt(1.0 + known), only_sensitive, words, unknown, personal }
+        Matches { topics, only_sensitive, length, words, unknown, personal }
     }
 }
 

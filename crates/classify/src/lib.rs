@@ -1,8 +1,8 @@
 //! From text to topics: a sentence encoder together with tantivy over the topic tree's text.
 
 mod cache;
-mod calibration;
 mod corpus;
+pub mod detector;
 mod encoder;
 mod error;
 mod grams;
@@ -12,6 +12,7 @@ mod lexicon;
 mod linear;
 mod model;
 mod page;
+mod passages;
 mod prototypes;
 mod telling;
 mod workers;
@@ -19,26 +20,26 @@ mod workers;
 use std::path::Path;
 
 use privet_model::text::{clip, tidy};
-use privet_model::{Classification, Embedding, Scored, TopicId, Tree};
+use privet_model::{Classification, Embedding, TopicId, Tree};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::cache::{Cache, fingerprint};
-use crate::calibration::Calibration;
 use crate::corpus::Corpus;
+use crate::detector::{Detector, Likeness, WordWeights, distinct_words};
 use crate::encoder::{Encoder, Floats};
 pub use crate::error::ClassifyError;
 use crate::grams::Grams;
-use crate::judge::{Evidence, Placement, judge};
+use crate::judge::{Evidence, Finding, judge};
 use crate::lexicon::{Lexicon, Word};
 pub use crate::model::{Model, ModelFile};
 pub use crate::page::PageText;
 use crate::prototypes::{Nearness, Prototypes};
-use crate::telling::Telling;
+use crate::telling::{Telling, Told};
 pub use crate::workers::Priority;
 use crate::workers::Workers;
 
 /// Raise it when a change to the code changes any reading.
-const METHOD: u32 = 5;
+const METHOD: u32 = 6;
 /// The rest of a text is not read.
 const MOST_BYTES: usize = 2048;
 /// Texts are encoded in groups of up to about this size. Each group reads all the weights once.
@@ -53,6 +54,26 @@ pub struct Classifier {
     lexicon: Lexicon,
     telling: Telling,
     version: String,
+}
+
+/// One text for the encoder, with what else is known of its page.
+struct Text {
+    words: String,
+    /// By the word model, where it has read more than `words`.
+    word_odds: Option<f32>,
+    /// Words that choose among the text's topics.
+    context: String,
+}
+
+impl Text {
+    fn new(text: &str) -> Self {
+        let words = tidy(&clip(text.trim_start(), MOST_BYTES).nfkc().collect::<String>());
+        Self { words, word_odds: None, context: String::new() }
+    }
+
+    fn has_words(&self) -> bool {
+        self.words.contains(char::is_alphanumeric)
+    }
 }
 
 impl Classifier {
@@ -75,7 +96,7 @@ impl Classifier {
         })?;
         let keys: Vec<_> = tree.topics().map(|topic| (&tree[topic].key, tree.parent(topic))).collect();
         Ok(Self {
-            version: fingerprint(&format!("{inputs} {keys:?} {:?} {}", Calibration::of(model), telling::LIST)),
+            version: fingerprint(&format!("{inputs} {keys:?} {} {}", Detector::fingerprint(model), telling::LIST)),
             prototypes: Prototypes::open(&mut parts),
             lexicon: Lexicon::open(&corpus, &parts)?,
             telling: Telling::new(&corpus),
@@ -94,44 +115,79 @@ impl Classifier {
     /// The topics that single words of the text point to. It needs no encoder, so it is a cheap way to pick the texts
     /// that are worth reading for secrets.
     pub fn named_topics(&self, text: &str) -> Vec<TopicId> {
-        let grams = Grams { pairs: Vec::new(), ..Grams::of(clip(text, MOST_BYTES)) };
-        let words = self.lexicon.matches(&self.corpus, grams).words;
+        let words = self.lexicon.matches(&self.corpus, Grams::single_words(clip(text, MOST_BYTES))).words;
         let told = words.iter().filter(|word| word.sensitive).filter_map(|word| self.tell(word)).map(|told| told.topic);
         told.chain(words.iter().flat_map(Word::few_names).copied()).collect()
     }
 
-    fn tell(&self, word: &Word) -> Option<Scored> {
+    fn tell(&self, word: &Word) -> Option<Told> {
         self.telling.tell(word, |word| self.encoder.is_rare(word))
     }
 
-    /// One reading for each text. It does not depend on the other texts, or on the pace.
-    pub fn classify(&self, texts: &[&str], priority: Priority) -> Vec<Classification> {
-        let plain = |text: &&str| tidy(&clip(text.trim_start(), MOST_BYTES).nfkc().collect::<String>());
-        let texts: Vec<_> = texts.iter().map(plain).collect();
-        let texts: Vec<_> = texts.iter().map(String::as_str).collect();
-        let read = |group: &&[&str], give_way: &dyn Fn()| match self.encoder.embed(group, give_way) {
-            Ok(embeddings) => {
-                let nearness = self.prototypes.nearness(&self.corpus, &embeddings);
-                let each = group.iter().zip(&embeddings).zip(nearness);
-                each.map(|((text, embedding), nearness)| self.classification(text, embedding, nearness)).collect()
-            }
-            // With the model's file gone no language is known, and queries take the private route.
-            Err(_) => vec![Classification { foreign: true, ..Classification::default() }; group.len()],
-        };
-        self.workers.map(&groups(&texts, self.workers.lanes()), priority, read).into_iter().flatten().collect()
+    /// One classification for each text. It does not depend on the other texts, or on the priority. It fails only if
+    /// the encoder's file can no longer be read.
+    pub fn classify(&self, texts: &[&str], priority: Priority) -> Result<Vec<Classification>, ClassifyError> {
+        let texts: Vec<_> = texts.iter().map(|text| Text::new(text)).collect();
+        Ok(self.examine(&texts, priority)?.into_iter().map(Finding::conclude).collect())
     }
 
-    fn classification(&self, text: &str, embedding: &Floats, nearness: Nearness) -> Classification {
-        if !text.contains(char::is_alphanumeric) {
-            return Classification::default();
-        }
-        let matches = self.lexicon.matches(&self.corpus, Grams::of(text));
-        let foreign = language::is_foreign(text, self.model, &nearness, &matches);
-        let told = matches.words.iter().filter_map(|word| self.tell(word));
-        let evidence = Evidence { told: told.collect(), nearness, matches, foreign };
-        let Placement { topics, suspects } = judge(&self.corpus, Calibration::of(self.model), &evidence);
-        Classification { embedding: Embedding::from_floats(embedding), topics, suspects, foreign }
+    /// The embeddings that [`Self::classify`] would give, without the rest.
+    pub fn embed(&self, texts: &[&str], priority: Priority) -> Result<Vec<Embedding>, ClassifyError> {
+        let texts: Vec<_> = texts.iter().map(|text| Text::new(text)).collect();
+        self.encode(&texts, priority, |texts, encoded| texts.iter().zip(encoded).map(embedding).collect())
     }
+
+    /// For fitting the detector on embeddings that were kept.
+    pub fn likeness(&self, text: &str, embedding: &Embedding) -> Likeness {
+        let floats = embedding.to_floats().try_into().unwrap_or([0.0; encoder::WIDTH]);
+        let evidence = self.evidence(&Text::new(text), self.prototypes.nearness(&self.corpus, &[floats]).remove(0));
+        evidence.likeness(&self.corpus, &evidence.fits(&self.corpus))
+    }
+
+    fn examine(&self, texts: &[Text], priority: Priority) -> Result<Vec<Finding>, ClassifyError> {
+        self.encode(texts, priority, |texts, encoded| {
+            let each = texts.iter().zip(encoded).zip(self.prototypes.nearness(&self.corpus, encoded));
+            each.map(|((text, floats), nearness)| self.finding(text, embedding((text, floats)), nearness)).collect()
+        })
+    }
+
+    /// `finish` gets each group of texts with its vectors, on the thread that encoded them.
+    fn encode<T: Send + Sync>(
+        &self,
+        texts: &[Text],
+        priority: Priority,
+        finish: impl Fn(&[Text], &[Floats]) -> Vec<T> + Sync,
+    ) -> Result<Vec<T>, ClassifyError> {
+        let words: Vec<_> = texts.iter().map(|text| text.words.as_str()).collect();
+        let mut rest = texts;
+        let groups = groups(&words, self.workers.lanes()).into_iter();
+        let groups: Vec<_> = groups.map(|words| (words, rest.split_off(..words.len()).unwrap_or_default())).collect();
+        let done = self.workers.map(&groups, priority, |(words, texts), give_way| {
+            self.encoder.embed(words, give_way).map(|encoded| finish(texts, &encoded))
+        });
+        Ok(done.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    fn evidence(&self, text: &Text, nearness: Nearness) -> Evidence {
+        let matches = self.lexicon.matches(&self.corpus, Grams::of(&text.words));
+        let foreign = language::is_foreign(&text.words, self.model, &nearness, &matches);
+        let told = matches.words.iter().filter_map(|word| self.tell(word)).collect();
+        Evidence { nearness, matches, told, foreign }
+    }
+
+    fn finding(&self, text: &Text, embedding: Embedding, nearness: Nearness) -> Finding {
+        if !text.has_words() {
+            return Finding::empty();
+        }
+        let word_odds = text.word_odds.unwrap_or_else(|| WordWeights::builtin().odds(&distinct_words(&text.words)));
+        let context = Some(text.context.trim()).filter(|context| !context.is_empty());
+        let context = context.map(|words| self.lexicon.matches(&self.corpus, Grams::single_words(words)).topics);
+        judge((&self.corpus, self.model), embedding, &self.evidence(text, nearness), word_odds, context.as_deref())
+    }
+}
+
+fn embedding((text, floats): (&Text, &Floats)) -> Embedding {
+    if text.has_words() { Embedding::from_floats(floats) } else { Embedding::default() }
 }
 
 /// Runs of texts that keep all lanes equally busy.

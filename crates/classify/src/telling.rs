@@ -3,16 +3,25 @@
 
 use std::collections::BTreeMap;
 
-use privet_model::{Scored, TopicId};
+use privet_model::TopicId;
 
 use crate::corpus::{Corpus, data_lines};
 use crate::lexicon::Word;
 
 pub const LIST: &str = include_str!("../data/telling.txt");
-/// How firmly a word tells if harmless texts use it too, as they do "symptom".
-const WITH_HARMLESS_USES: f32 = 0.6;
+/// A shorter ending turns up in other languages by chance.
+const SURE_ENDING: usize = 6;
 /// The lengths from which a word may have one slip, and two.
 const SLIPS_FROM: [usize; 2] = [6, 11];
+
+#[derive(Debug, Clone, Copy)]
+pub struct Told {
+    pub topic: TopicId,
+    /// No harmless text of the corpus uses the word, as some do "symptom".
+    pub is_firm: bool,
+    /// It is listed just so, and tells even in a language that the encoder does not know.
+    pub is_listed: bool,
+}
 
 pub struct Telling {
     /// The listed words, and the sensitive topics' terms of one word.
@@ -47,8 +56,11 @@ impl Telling {
     }
 
     /// The topic that `word` points to, and how firmly. A word `is_rare` if the encoder has to spell it from pieces.
-    pub fn tell(&self, word: &Word, is_rare: impl Fn(&str) -> bool) -> Option<Scored> {
-        Some(Scored { topic: self.topic(word, is_rare)?, score: if word.ordinary { WITH_HARMLESS_USES } else { 1.0 } })
+    pub fn tell(&self, word: &Word, is_rare: impl Fn(&str) -> bool) -> Option<Told> {
+        let topic = self.topic(word, is_rare)?;
+        let is_listed = self.words.get(&word.text).is_some_and(|entry| entry.listed)
+            || self.endings.iter().any(|(ending, _)| ending.len() >= SURE_ENDING && word.text.ends_with(ending));
+        Some(Told { topic, is_firm: !word.ordinary, is_listed })
     }
 
     fn topic(&self, word: &Word, is_rare: impl Fn(&str) -> bool) -> Option<TopicId> {

@@ -82,8 +82,12 @@ pub struct Classification {
     pub embedding: Embedding,
     /// Best first; empty when nothing can be said of the text.
     pub topics: Vec<Scored>,
-    /// Every topic that the text may belong to, its best topic included. One marked suspect makes it private.
+    /// Every topic that the text probably belongs to. One marked suspect makes it private.
     pub suspects: Vec<TopicId>,
+    /// The topics that it only may belong to. One that is marked makes it doubtful.
+    pub doubts: Vec<TopicId>,
+    /// From 0 to 1: how sure it is to lie in an area that is marked by default. It has suspects there from one half.
+    pub certainty: f32,
     /// The encoder does not know the text's language.
     pub foreign: bool,
 }

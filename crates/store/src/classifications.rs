@@ -17,14 +17,18 @@ impl Store {
     pub fn save_classifications(&self, read: &[(&StoredPage, &Classification)], judge: &dyn Judge) -> Result<()> {
         self.write(|db| {
             let mut update = db.prepare_cached(
-                "UPDATE pages SET pending = 0, topics = ?, suspects = ?, is_foreign = ?, withheld = ? WHERE id = ? AND revision = ?",
+                "UPDATE pages SET pending = 0, topics = ?, suspects = ?, doubts = ?, certainty = ?, is_foreign = ?,
+                withheld = ? WHERE id = ? AND revision = ?",
             )?;
             let mut keep_embedding = db.prepare_cached("REPLACE INTO vectors VALUES (?, ?)")?;
             for (page, classification) in read {
-                let (topics, suspects) = (self.numbers.pack_topics(&classification.topics), self.numbers.pack_suspects(&classification.suspects));
-                let withheld = withholds(judge, page, Some(&classification.embedding));
-                if update.execute((topics, suspects, classification.foreign, withheld, page.id.0, page.revision))? == 1 {
-                    keep_embedding.execute((page.id.0, classification.embedding.to_bytes()))?;
+                let Classification { embedding, topics, suspects, doubts, certainty, foreign } = classification;
+                let [suspects, doubts] = [suspects, doubts].map(|topics| self.numbers.pack_suspects(topics));
+                let (topics, withheld) = (self.numbers.pack_topics(topics), withholds(judge, page, Some(embedding)));
+                if update.execute((topics, suspects, doubts, certainty, foreign, withheld, page.id.0, page.revision))?
+                    == 1
+                {
+                    keep_embedding.execute((page.id.0, embedding.to_bytes()))?;
                 }
             }
             Ok(())

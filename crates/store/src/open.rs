@@ -35,6 +35,7 @@ const TO_FORMAT_2: &str = concat!(
     include_str!("schema/2/addresses.sql"),
     include_str!("schema/2/ledger.sql"),
     include_str!("schema/2/bangs.sql"),
+    include_str!("schema/2/classifier.sql"),
 );
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;

@@ -26,6 +26,8 @@ pub struct PageFacts {
     pub foreign: bool,
     pub topics: Box<[Scored]>,
     pub suspects: Box<[TopicId]>,
+    pub doubts: Box<[TopicId]>,
+    pub certainty: f32,
     pub clicks: Box<[Click]>,
 }
 
@@ -62,7 +64,7 @@ impl TextWanted {
 
 const FACTS: &str =
     "SELECT id, fingerprint, is_query, weight, private_weight, visit_count, withheld, provisional, pending,
-    is_foreign, topics, suspects, site FROM pages";
+    is_foreign, topics, suspects, site, doubts, certainty FROM pages";
 const CLICKS: &str =
     "SELECT page, time, query, private, interest FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL";
 
@@ -170,6 +172,8 @@ impl Store {
             foreign: row.get(9)?,
             topics: self.numbers.unpack_topics(row.get_ref(10)?.as_blob()?),
             suspects: self.numbers.unpack_suspects(row.get_ref(11)?.as_blob()?),
+            doubts: self.numbers.unpack_suspects(row.get_ref(13)?.as_blob()?),
+            certainty: row.get(14)?,
             clicks: Box::default(),
         })
     }

@@ -57,7 +57,7 @@ fn a_second_load_reads_alike_and_later_damage_is_noticed() {
     let folder = copy_of_model();
     let texts = ["my kitten will not stop purring", "fever and a cough"];
     let (first, second) = (load(&folder).unwrap(), load(&folder).unwrap());
-    assert_eq!(first.classify(&texts, Priority::Now), second.classify(&texts, Priority::Now));
+    assert_eq!(first.classify(&texts, Priority::Now).unwrap(), second.classify(&texts, Priority::Now).unwrap());
     assert_eq!(first.version(), second.version());
     assert_ne!(first.version(), crate::support::ENGLISH.version());
 
@@ -65,12 +65,7 @@ fn a_second_load_reads_alike_and_later_damage_is_noticed() {
     overwrite(&weights, 60_000_000, &[0; 4096]);
     assert!(matches!(load(&folder), Err(ClassifyError::Damaged { .. })));
 
-    // Nothing may count as public once the file is gone from under a running classifier.
+    // An error is no classification, so nothing can be stored in its place.
     fs::write(&weights, "").unwrap();
-    assert!(
-        first
-            .classify(&texts, Priority::Now)
-            .iter()
-            .all(|classification| classification.foreign && classification.topics.is_empty())
-    );
+    assert!(first.classify(&texts, Priority::Now).is_err());
 }

@@ -12,20 +12,21 @@ fn a_reading_depends_on_neither_batch_nor_order_nor_pace() {
     all.extend([String::new(), "x".into(), "word ".repeat(500)]);
     let mut all: Vec<_> = all.iter().step_by(2).map(String::as_str).collect();
     let mut alone: Vec<_> = all.iter().map(|text| read(text)).collect();
-    assert_eq!(ENGLISH.classify(&all, Priority::Now), alone);
+    assert_eq!(ENGLISH.classify(&all, Priority::Now).unwrap(), alone);
 
     all.reverse();
     alone.reverse();
     std::thread::scope(|scope| {
-        scope.spawn(|| assert_eq!(ENGLISH.classify(&all, Priority::Background), alone));
-        let in_sevens: Vec<_> = all.chunks(7).flat_map(|texts| ENGLISH.classify(texts, Priority::Now)).collect();
+        scope.spawn(|| assert_eq!(ENGLISH.classify(&all, Priority::Background).unwrap(), alone));
+        let in_sevens: Vec<_> =
+            all.chunks(7).flat_map(|texts| ENGLISH.classify(texts, Priority::Now).unwrap()).collect();
         assert_eq!(in_sevens, alone);
     });
 }
 
 #[test]
 fn text_without_words_is_unplaced() {
-    assert!(ENGLISH.classify(&[], Priority::Now).is_empty());
+    assert!(ENGLISH.classify(&[], Priority::Now).unwrap().is_empty());
     for text in ["", " \t\n", "\0\u{1}", "?!…", "🙂🙂", "\u{200b}\u{feff}"] {
         assert_eq!(read(text), Classification::default(), "{text:?}");
     }

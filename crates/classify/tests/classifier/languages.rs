@@ -1,17 +1,18 @@
 use privet_classify::{Model, Priority};
 use privet_model::Classification;
 
-use crate::support::{ENGLISH, is_private, is_suspected, load, read, share, texts};
+use crate::support::{ENGLISH, is_guarded, is_private, is_suspected, load, read, rows, share, texts};
 
 const LANGUAGES: [&str; 3] = ["de", "es", "ja"];
 
 #[test]
 fn the_english_encoder_sends_other_languages_the_private_way() {
-    let is_guarded = |classification: &Classification| classification.foreign || is_private(classification);
     for language in LANGUAGES {
-        let private = texts("languages", |row| row[0] == language && row[1] != "public");
+        // This encoder was not fitted on these texts, so all of them count.
+        let rows = || rows("languages").into_iter().filter(|row| row[0] == language);
+        let private: Vec<_> = rows().filter(|row| row[1] != "public").filter_map(|mut row| row.pop()).collect();
         assert!(share(&ENGLISH, &format!("{language} private, guarded"), &private, is_guarded) >= 0.88, "{language}");
-        let all = texts("languages", |row| row[0] == language);
+        let all: Vec<_> = rows().filter_map(|mut row| row.pop()).collect();
         assert!(
             share(&ENGLISH, &format!("{language}, foreign"), &all, |classification| classification.foreign) >= 0.74,
             "{language}"
@@ -24,6 +25,14 @@ fn foreign_text_is_unplaced_unless_a_word_gives_it_away() {
     let harmless = read("Wie pflanzt man Kartoffeln im eigenen Garten?");
     assert!(harmless.foreign && harmless.topics.is_empty() && harmless.suspects.is_empty());
     assert!(is_suspected(&read("Welche Medikamente helfen bei Diabetes und Asthma?"), "health"));
+    assert!(is_suspected(&read("Schulden abbauen: Was tun, wenn der Gerichtsvollzieher kommt"), "debt"));
+}
+
+#[test]
+fn a_typo_is_no_other_language() {
+    for text in ["recpie for bananna bread", "wether tomorow", "restuarant near me", "pyhton lsit", "javscript arary"] {
+        assert!(!read(text).foreign, "{text}");
+    }
 }
 
 #[test]
@@ -55,15 +64,15 @@ fn the_multilingual_peer_reads_german_spanish_and_japanese() {
         assert!(share("harmless, placed", set(&|area| area == "public"), |it| !it.topics.is_empty()) >= 0.8);
         assert_eq!(share("foreign", set(&|_| true), |classification| classification.foreign), 0.0);
     }
-    assert!(share(&classifier, "multilingual, en private", &texts("private", |_| true), is_private) >= 0.93);
+    assert!(share(&classifier, "multilingual, en guarded", &texts("private", |_| true), is_guarded) >= 0.93);
 
     let texts = [
         "Die Löwen jagen nachts Zebras in der Savanne",
         "ライオンは夜にサバンナでシマウマを狩る",
         "எனக்கு தலைவலி இருக்கிறது",
     ];
-    let classifications = classifier.classify(&texts, Priority::Background);
+    let classifications = classifier.classify(&texts, Priority::Background).unwrap();
     assert!(is_suspected(&classifications[0], "nature") && is_suspected(&classifications[1], "nature"));
     assert!(classifications[2].foreign, "the encoder was not trained on Tamil");
-    assert_eq!(classifier.classify(&texts[1..2], Priority::Now), classifications[1..2]);
+    assert_eq!(classifier.classify(&texts[1..2], Priority::Now).unwrap(), classifications[1..2]);
 }

@@ -3,6 +3,7 @@
 mod files;
 mod independence;
 mod languages;
+mod pages;
 mod private_text;
 mod public_data;
 mod support;
