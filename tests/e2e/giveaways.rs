@@ -3,13 +3,13 @@
 use crate::support::*;
 
 /// Reads as nothing in particular.
-const BRAND: &str = "quenby";
+const BRAND: &str = "quenford";
 
 fn pharmacy() -> FakeEngine {
     FakeEngine::start(|_| {
         let about = |number| {
             let content = "A daily tablet to treat HIV infection: dosage, side effects and prescription advice.";
-            result(&format!("https://drugs.example/{number}"), &format!("Quenby for HIV, part {number}"), content)
+            result(&format!("https://drugs.example/{number}"), &format!("Quenford for HIV, part {number}"), content)
         };
         (0..6).map(about).collect()
     })
@@ -62,7 +62,7 @@ fn results_give_a_query_away_under_the_users_own_rules_too() {
     ] {
         let about = |number| {
             let content = "Dinghy sailing races on the lake, and the summer regatta for all boats.";
-            result(&format!("https://club.example/{number}"), "Quenby sailing", content)
+            result(&format!("https://club.example/{number}"), "Quenford sailing", content)
         };
         let (first, second) = (FakeEngine::start(move |_| (0..6).map(about).collect()), pharmacy());
         let user = User::new(&(first.config() + &second.config()));
@@ -110,7 +110,7 @@ fn an_address_gives_a_page_away_whatever_its_title() {
 #[test]
 fn a_private_passage_of_a_public_page_is_not_quoted() {
     let gardening = "The tomatoes need staking, and the compost is ready for the raised beds. ".repeat(15);
-    let text = format!("{gardening}Today the clinic told me that I am HIV positive, and Quenby is my medication.");
+    let text = format!("{gardening}Today the clinic told me that I am HIV positive, and Quenford is my medication.");
     let user = User::new("engines = []");
     user.import(&[visit("https://notes.example/", "Garden diary", &text)]);
     let found = |words: &str, show_private: bool| {
@@ -122,7 +122,7 @@ fn a_private_passage_of_a_public_page_is_not_quoted() {
 #[test]
 fn a_passage_on_a_topic_of_ones_own_is_not_quoted() {
     let gardening = "The tomatoes need staking, and the compost is ready for the raised beds. ".repeat(15);
-    let boats = "We raced our sailing dinghies across the lake, and the wind filled the sails of Quenby. ".repeat(6);
+    let boats = "We raced our sailing dinghies across the lake, and the wind filled the sails of Quenford. ".repeat(6);
     let user = User::new("engines = []");
     user.import(&[visit("https://notes.example/", "Garden diary", &(gardening + &boats))]);
     let found = |words| user.call("find_pages", json!({ "words": words, "show_private": false })) != json!([]);

@@ -3,6 +3,7 @@
 mod calendar;
 mod circles;
 mod devices;
+mod doubt;
 mod engines;
 mod faults;
 mod finding;

@@ -18,6 +18,7 @@ mod telling;
 mod workers;
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use privet_model::text::{clip, tidy};
 use privet_model::{Classification, Embedding, TopicId, Tree};
@@ -54,6 +55,7 @@ pub struct Classifier {
     lexicon: Lexicon,
     telling: Telling,
     version: String,
+    has_failed: AtomicBool,
 }
 
 /// One text for the encoder, with what else is known of its page.
@@ -100,6 +102,7 @@ impl Classifier {
             prototypes: Prototypes::open(&mut parts),
             lexicon: Lexicon::open(&corpus, &parts)?,
             telling: Telling::new(&corpus),
+            has_failed: AtomicBool::new(false),
             model,
             encoder,
             workers,
@@ -110,6 +113,11 @@ impl Classifier {
     /// Changes with the model, the tree's text or the method. Stored pages are then read again.
     pub fn version(&self) -> &str {
         &self.version
+    }
+
+    /// The encoder's file could not be read at some time. Its checksum no longer vouches for it: load it again.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed.load(Ordering::Acquire)
     }
 
     /// The topics that single words of the text point to. It needs no encoder, so it is a cheap way to pick the texts
@@ -165,6 +173,7 @@ impl Classifier {
         let done = self.workers.map(&groups, priority, |(words, texts), give_way| {
             self.encoder.embed(words, give_way).map(|encoded| finish(texts, &encoded))
         });
+        self.has_failed.fetch_or(done.iter().any(Result::is_err), Ordering::AcqRel);
         Ok(done.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 

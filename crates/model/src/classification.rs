@@ -98,6 +98,8 @@ pub enum Standing {
     Public,
     /// Feeds no hint, but is shown and ranked locally.
     Unplaced,
+    /// It may be private, or Privet cannot tell. Nothing of it leaves, and it is shown unless it waits for the classifier.
+    Doubtful,
     Private,
 }
 

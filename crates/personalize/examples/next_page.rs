@@ -108,7 +108,7 @@ fn read(text: &str) -> Result<(Vec<Person>, Pages), Box<dyn Error>> {
     let folder = model.folder();
     let words: Vec<_> = addresses.values().map(Address::words).collect();
     let titles: Vec<_> = words.iter().map(|words| words[SITE.len()..].trim()).collect();
-    let classifications = Classifier::load(&folder, model, Tree::builtin())?.classify(&titles, Priority::Now);
+    let classifications = Classifier::load(&folder, model, Tree::builtin())?.classify(&titles, Priority::Now)?;
     let pages = addresses
         .into_iter()
         .zip(classifications)

@@ -98,7 +98,7 @@ pub fn give_query_away<T>(results: &[T], is_private: impl Fn(&T) -> bool) -> boo
 }
 
 pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Policy, input: &HintInput) -> Decision {
-    if marks.hides(input.query) {
+    if marks.hides(input.query) || marks.doubts(input.query) {
         return HintOutcome::PrivateQuery.into();
     }
     if input.query.foreign {

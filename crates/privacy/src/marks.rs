@@ -72,7 +72,12 @@ impl Marks {
         self.standing(&classification.topics, &classification.suspects) == Standing::Private
     }
 
-    /// The first of a text's topics that a mark covers. Doubt counts: one marked suspect is enough.
+    /// Whether the text only may belong to a marked topic.
+    pub fn doubts(&self, classification: &Classification) -> bool {
+        self.marked_topic(&[], &classification.doubts).is_some()
+    }
+
+    /// The first of a text's topics that a mark covers. One marked suspect is enough.
     pub fn marked_topic(&self, topics: &[Scored], suspects: &[TopicId]) -> Option<TopicId> {
         topics.first().map(|best| &best.topic).into_iter().chain(suspects).copied().find(|&topic| self.covers(topic))
     }

@@ -48,6 +48,7 @@ impl PublicPages {
     pub fn among(mut pages: Vec<ReadPage>, marks: &Marks) -> Self {
         pages.retain(|ReadPage { standing, classification, .. }| {
             [*standing, marks.standing(&classification.topics, &classification.suspects)] == [Standing::Public; 2]
+                && !marks.doubts(classification)
         });
         Self(pages)
     }

@@ -34,9 +34,9 @@ impl Backlog {
             ids.iter().copied().filter(|&id| pages.get(id).is_some_and(|page| page.facts.pending)).collect();
         drop(pages);
         match (!waiting.is_empty()).then(|| self.encoder.classifier()).flatten() {
-            Some(classifier) => {
-                self.classify(&classifier, &self.profile.store.pages(&waiting, TextWanted::ALL)?, Priority::Now)
-            }
+            Some(classifier) => self
+                .classify(&classifier, &self.profile.store.pages(&waiting, TextWanted::ALL)?, Priority::Now)
+                .map(drop),
             None => Ok(()),
         }
     }
@@ -52,24 +52,31 @@ impl Backlog {
         let _turn = self.turn.lock();
         let pages = self.profile.store.pending_pages(BATCH, TextWanted::ALL)?;
         let Some(classifier) = (!pages.is_empty()).then(|| self.encoder.classifier()).flatten() else { return Ok(0) };
-        self.classify(&classifier, &pages, Priority::Background)?;
-        Ok(pages.len())
+        self.classify(&classifier, &pages, Priority::Background)
     }
 
-    fn classify(&self, classifier: &Classifier, pages: &[StoredPage], priority: Priority) -> Result<()> {
+    /// Gives the number of pages classified. If the encoder fails they go on waiting, as they do while there is none.
+    fn classify(&self, classifier: &Classifier, pages: &[StoredPage], priority: Priority) -> Result<usize> {
         let texts = pages.iter().map(|page| (&*page.url, &*page.title, &*page.text));
-        let classifications = classify_stored(classifier, texts, priority);
-        self.keep(classifier, &pages.iter().zip(&classifications).collect::<Vec<_>>())
+        let Ok(classifications) = classify_stored(classifier, texts, priority) else {
+            tracing::error!("the encoder's file could not be read");
+            return Ok(0);
+        };
+        self.keep(classifier, &pages.iter().zip(&classifications).collect::<Vec<_>>())?;
+        Ok(pages.len())
     }
 
     pub fn keep(&self, classifier: &Classifier, classified: &[(&StoredPage, &Classification)]) -> Result<()> {
         let store = &self.profile.store;
         self.profile.commit(Lock::Shared, |_| {
-            // The user may have changed the encoder meanwhile, and two encoders' embeddings cannot be compared.
-            if store.meta::<String>("classifier")?.as_deref() != Some(classifier.version()) {
+            let rules = self.profile.rules();
+            let withholder = rules.secrets.withholder(Some(classifier));
+            // The user may have changed the encoder meanwhile, and two encoders' embeddings cannot be compared. One
+            // that has failed may not have read the user's own topics.
+            if classifier.has_failed() || store.meta::<String>("classifier")?.as_deref() != Some(classifier.version()) {
                 return Ok(((), Change::Classified(Vec::new())));
             }
-            store.save_classifications(classified, &self.profile.rules().secrets.withholder(Some(classifier)))?;
+            store.save_classifications(classified, &withholder)?;
             Ok(((), Change::Classified(classified.iter().map(|(page, _)| page.id).collect())))
         })
     }
@@ -95,13 +102,13 @@ pub fn classify_stored<'a>(
     classifier: &Classifier,
     pages: impl Iterator<Item = (&'a str, &'a str, &'a str)>,
     priority: Priority,
-) -> Vec<Classification> {
+) -> Result<Vec<Classification>> {
     let parse = |url, title, text| {
         Address::parse(url).unwrap_or_else(|_| Address::of_search(&Classifier::page_text(title, text)))
     };
     let pages: Vec<_> = pages.map(|(url, title, text)| (parse(url, title, text), title, text)).collect();
-    classifier.classify_pages(
+    Ok(classifier.classify_pages(
         &pages.iter().map(|(address, title, text)| PageText { address, title, text }).collect::<Vec<_>>(),
         priority,
-    )
+    )?)
 }

@@ -54,8 +54,8 @@ impl Catalog {
                     // A query counts only for whether its clicks are private.
                     matters |= !facts.is_query
                         || clicked.contains(&facts.id)
-                            && (known.pending, known.withheld, known.foreign, &known.suspects)
-                                != (facts.pending, facts.withheld, facts.foreign, &facts.suspects);
+                            && (known.pending, known.withheld, known.foreign, &known.suspects, &known.doubts)
+                                != (facts.pending, facts.withheld, facts.foreign, &facts.suspects, &facts.doubts);
                     all[at] = facts;
                 }
                 Err(at) => {
@@ -81,7 +81,7 @@ pub struct Judged<'a> {
     pub facts: &'a PageFacts,
     /// A page that waits for the classifier is not public. One known only from private visits is private.
     pub judgement: Judgement,
-    /// Of all visits for a private page, and of the public ones for any other.
+    /// Of the visits that are no more secret than the page.
     pub strength: f32,
     /// With the user's correction.
     pub topics: &'a [Scored],
@@ -122,9 +122,23 @@ impl Pages<'_> {
         self.get(id).is_none_or(|page| page.is_private())
     }
 
+    /// Whether a page or a query stays off the screen: it is private, or has not been classified.
+    pub fn hides(&self, id: PageId) -> bool {
+        self.get(id).is_none_or(|page| !page.is_cleared())
+    }
+
+    /// Whether a page or a query may have a part in what leaves: it is neither private nor doubtful.
+    pub fn may_send(&self, id: PageId) -> bool {
+        self.get(id).is_some_and(|page| page.judgement.is_cleared_to_send())
+    }
+
     /// By itself, by its page, or by the query that led to it.
     pub fn is_private_visit(&self, visit: &StoredVisit) -> bool {
-        visit.private || self.is_private(visit.page) || visit.query.is_some_and(|query| self.hides_query(query))
+        visit.private || self.is_private(visit.page) || visit.query.is_some_and(|query| self.hides(query))
+    }
+
+    pub fn may_send_visit(&self, visit: &StoredVisit) -> bool {
+        !visit.private && self.may_send(visit.page) && visit.query.is_none_or(|query| self.may_send(query))
     }
 
     fn facts_of(&self, id: PageId) -> Option<&PageFacts> {
@@ -135,30 +149,35 @@ impl Pages<'_> {
         near.binary_search_by_key(&id, |facts| facts.id).ok().map(|at| &near[at])
     }
 
-    /// A query that cannot be judged is treated as a private one.
-    pub fn hides_query(&self, query: PageId) -> bool {
-        self.get(query).is_none_or(|query| !query.judgement.is_cleared_to_send())
-    }
-
     fn judge<'a>(&'a self, facts: &'a PageFacts) -> Judged<'a> {
-        let (topics, suspects) = match self.rules.corrections.get(&facts.fingerprint) {
-            Some(corrected) => (std::slice::from_ref(corrected), std::slice::from_ref(&corrected.topic)),
-            None => (&*facts.topics, &*facts.suspects),
+        let (topics, suspects, doubts) = match self.rules.corrections.get(&facts.fingerprint) {
+            Some(corrected) => (std::slice::from_ref(corrected), std::slice::from_ref(&corrected.topic), &[][..]),
+            None => (&*facts.topics, &*facts.suspects, &*facts.doubts),
         };
-        let (mut public, mut private) = (facts.weight, facts.private_weight);
+        let (mut public, mut doubtful, mut private) = (facts.weight, 0.0, facts.private_weight);
         for click in &facts.clicks {
-            *(if click.private || self.hides_query(click.query) { &mut private } else { &mut public }) += click.weight;
+            *match self.get(click.query).map(|query| query.judgement).filter(|_| !click.private) {
+                Some(query) if query.is_cleared_to_send() => &mut public,
+                Some(query) if query.is_cleared() => &mut doubtful,
+                _ => &mut private,
+            } += click.weight;
         }
         let judgement = self.rules.judge(&Subject {
             fingerprint: Some(facts.fingerprint),
             topics,
             suspects,
+            doubts,
             is_withheld: facts.withheld,
-            has_private_visits_only: public == 0.0 && private > 0.0,
+            has_private_visits_only: public + doubtful == 0.0 && private > 0.0,
+            has_doubtful_visits_only: public == 0.0 && doubtful > 0.0,
             is_pending: facts.pending,
             is_foreign: facts.foreign,
         });
-        let weight = if judgement.is_private() { public + private } else { public };
+        let weight = match judgement.standing {
+            Standing::Private => public + doubtful + private,
+            Standing::Doubtful => public + doubtful,
+            Standing::Public | Standing::Unplaced => public,
+        };
         Judged { facts, judgement, strength: self.fading.strength(weight), topics, suspects }
     }
 }

@@ -55,7 +55,7 @@ impl Encoder {
     pub fn classifier(&self) -> Option<Arc<Classifier>> {
         let model = self.config.settings().encoder;
         let mut loaded = self.loaded.lock();
-        loaded.take_if(|(kept, _)| *kept != model);
+        loaded.take_if(|(kept, classifier)| *kept != model || classifier.has_failed());
         if loaded.is_none() && model.is_in(&model.folder()) {
             let outcome = self.load_classifier(model);
             *self.news.lock() =
@@ -72,6 +72,8 @@ impl Encoder {
             self.profile
                 .commit(Lock::Shared, |_| Ok((store.use_classifier(classifier.version())?, Change::Unclassified)))?;
         }
+        // Pages may have come in while there was no encoder.
+        self.upkeep.request();
         Ok(classifier)
     }
 

@@ -11,6 +11,7 @@ use privet_model::{Classification, Fingerprint, TopicId};
 use privet_store::{Excerpt, ExcerptKind, Tombstone, Tombstones};
 
 use crate::encoder::Encoder;
+use crate::rules::Cause;
 use crate::settings::Config;
 use crate::upkeep::{Change, Subscriber};
 use crate::{Profile, Result};
@@ -47,21 +48,20 @@ impl Excerpts {
 
     /// With no encoder, all are private.
     pub fn judge(&self, excerpts: &[Excerpt]) -> Vec<JudgedExcerpt> {
-        self.judge_with((!excerpts.is_empty()).then(|| self.encoder.classifier()).flatten().as_deref(), excerpts)
+        let classifier = (!excerpts.is_empty()).then(|| self.encoder.classifier()).flatten();
+        let unread = |_| JudgedExcerpt { private: true, classification: Arc::default(), suspects: Vec::new() };
+        let judged = classifier.and_then(|classifier| self.judge_with(&classifier, excerpts).ok());
+        judged.unwrap_or_else(|| excerpts.iter().map(unread).collect())
     }
 
-    fn judge_with(&self, classifier: Option<&Classifier>, excerpts: &[Excerpt]) -> Vec<JudgedExcerpt> {
-        let Some(classifier) = classifier else {
-            let unread = |_| JudgedExcerpt { private: true, classification: Arc::default(), suspects: Vec::new() };
-            return excerpts.iter().map(unread).collect();
-        };
+    fn judge_with(&self, classifier: &Classifier, excerpts: &[Excerpt]) -> Result<Vec<JudgedExcerpt>> {
         let kept = &self.classifications;
         let mut classifications =
             Some(kept.lock().clone()).filter(|kept| kept.len() < MOST_CLASSIFICATIONS).unwrap_or_default();
         let texts = excerpts.iter().flat_map(parts_of).filter(|text| !classifications.contains_key(*text));
         let unread = Vec::from_iter(texts.collect::<BTreeSet<_>>());
         if !unread.is_empty() {
-            let read = classifier.classify(&unread, Priority::Background).into_iter().map(Arc::new);
+            let read = classifier.classify(&unread, Priority::Background)?.into_iter().map(Arc::new);
             classifications.extend(unread.into_iter().map(String::from).zip(read));
             kept.lock().clone_from(&classifications);
         }
@@ -70,13 +70,11 @@ impl Excerpts {
         let judged = |excerpt: &Excerpt| {
             let parts: Vec<_> = parts_of(excerpt).map(|part| &classifications[part]).collect();
             let whole = excerpt.texts.join("\n");
-            let is_private = |classification: &&Arc<Classification>| {
-                let judgement = screen.judge(&excerpt.address, &whole, "", classification);
-                if excerpt.kind == ExcerptKind::Translation {
-                    !judgement.is_cleared_to_send()
-                } else {
-                    judgement.is_private()
-                }
+            let is_private = |part: &&Arc<Classification>| {
+                let judgement = screen.judge(&excerpt.address, &whole, "", part);
+                // Nearly all that is translated is foreign, and it is listed whole.
+                judgement.is_private()
+                    || (excerpt.kind == ExcerptKind::Translation && judgement.cause == Some(Cause::UnknownLanguage))
             };
             JudgedExcerpt {
                 private: parts.iter().any(is_private),
@@ -84,7 +82,7 @@ impl Excerpts {
                 suspects: parts.iter().flat_map(|classification| &classification.suspects).copied().collect(),
             }
         };
-        excerpts.iter().map(judged).collect()
+        Ok(excerpts.iter().map(judged).collect())
     }
 
     /// Adds to the tombstones of pages those of the excerpts that a forget means on other pages.
@@ -100,7 +98,7 @@ impl Excerpts {
         excerpts.retain(|Excerpt { kind, address, .. }| {
             *kind == ExcerptKind::Translation || !pages.forgot_page(Fingerprint::of(address), address.site(), now)
         });
-        let judgements = self.judge_with(Some(classifier), &excerpts);
+        let judgements = self.judge_with(classifier, &excerpts)?;
         let gone = with_repeats(&excerpts, judgements.iter().map(is_meant).collect());
         let gone = excerpts.iter().zip(gone).filter(|(_, is_gone)| *is_gone);
         tombstones.extend(gone.map(|(excerpt, _)| Tombstone::page(key, excerpt.fingerprint(), now)));

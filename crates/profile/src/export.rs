@@ -67,7 +67,7 @@ struct Line<'a> {
 
 /// Why a visit is private, with the page or the search that makes it so.
 fn cause(pages: &Pages, visit: &StoredVisit) -> Option<(PrivateBy, Option<PageId>)> {
-    match visit.query.filter(|&query| pages.hides_query(query)) {
+    match visit.query.filter(|&query| pages.hides(query)) {
         _ if visit.private => Some((PrivateBy::Visit, None)),
         Some(query) => Some((PrivateBy::Search, Some(query))),
         None => pages.is_private(visit.page).then_some((PrivateBy::Page, Some(visit.page))),

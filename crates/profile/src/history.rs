@@ -97,11 +97,9 @@ impl History {
         self.backlog.classify_now(ids)?;
         let stored = self.profile.store.pages(ids, SNIPPET_FROM)?;
         let pages = self.profile.pages();
-        let is_hidden =
-            |page: &Judged| if page.facts.is_query { pages.hides_query(page.facts.id) } else { !page.is_cleared() };
         let views = stored.into_iter().filter_map(|page| {
             let judged =
-                pages.get(page.id).filter(|it| it.facts.visit_count > 0 && (show_private || !is_hidden(it)))?;
+                pages.get(page.id).filter(|it| it.facts.visit_count > 0 && (show_private || it.is_cleared()))?;
             let fingerprint = judged.facts.fingerprint;
             Some(PageView {
                 id: page.id,
@@ -131,7 +129,7 @@ impl History {
             |page: &Judged| page.topics.first().is_some_and(|best| self.profile.tree.is_under(best.topic, topic));
         let wanted = pages
             .all()
-            .filter(|page| page.was_read() && is_on_topic(page) && (request.show_private || !page.is_private()));
+            .filter(|page| page.was_read() && is_on_topic(page) && (request.show_private || page.is_cleared()));
         let mut found: Vec<_> = wanted.map(|page| (page.strength, page.facts.id)).collect();
         drop(pages);
         found.sort_by(|a, b| b.0.total_cmp(&a.0));

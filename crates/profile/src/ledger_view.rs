@@ -72,7 +72,7 @@ impl LedgerView {
         let pages = self.profile.pages();
         let entry = |(row, in_memory_only): (LedgerRow, bool)| {
             let is_private = in_memory_only
-                || row.about.is_some_and(|page| pages.hides_query(page))
+                || row.about.is_some_and(|page| pages.hides(page))
                 || passages.iter().zip(&judged).any(|(passage, judged)| judged.private && passage.texts[0] == row.text)
                 || row.topics.iter().any(|&topic| pages.rules.hides_topic(self.profile.tree, topic));
             let is_shown = request.show_private || !is_private;

@@ -152,7 +152,13 @@ impl Profile {
         let read = ids.iter().zip(embeddings).filter_map(|(&id, embedding)| {
             let Judged { facts, judgement, strength, topics, suspects } = pages.get(id)?;
             let (topics, suspects) = (topics.into(), suspects.into());
-            let classification = Classification { embedding: embedding?, topics, suspects, foreign: facts.foreign };
+            let classification = Classification {
+                embedding: embedding?,
+                topics,
+                suspects,
+                foreign: facts.foreign,
+                ..Classification::default()
+            };
             Some(ReadPage { id, classification, strength, standing: judgement.standing })
         });
         Ok(read.collect())

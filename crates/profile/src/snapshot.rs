@@ -41,6 +41,7 @@ pub struct PageCounts {
     pub public: usize,
     pub private: usize,
     pub unplaced: usize,
+    pub doubtful: usize,
     /// Those of the others that wait for the classifier.
     pub pending: usize,
     /// Those of the others in a language that the encoder does not know.
@@ -53,13 +54,14 @@ impl PageCounts {
             Standing::Public => &mut self.public,
             Standing::Private => &mut self.private,
             Standing::Unplaced => &mut self.unplaced,
+            Standing::Doubtful => &mut self.doubtful,
         } += 1;
         self.pending += usize::from(page.facts.pending);
         self.foreign += usize::from(page.facts.foreign);
     }
 
     pub fn total(&self) -> usize {
-        self.public + self.private + self.unplaced
+        self.public + self.private + self.unplaced + self.doubtful
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use privet_classify::Priority;
-use privet_model::{Address, Choice, Scored, TopicId, Tree};
+use privet_model::{Address, Choice, Scored, Standing, TopicId, Tree};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -56,6 +56,8 @@ pub struct ScoredPath {
 pub struct Classified {
     pub topics: Vec<ScoredPath>,
     pub private: bool,
+    /// It may be private, or its language is unknown.
+    pub doubtful: bool,
 }
 
 impl Topics {
@@ -102,10 +104,14 @@ impl Topics {
         let (classifier, rules) = (self.encoder.required()?, self.profile.rules());
         let screen = rules.screen(Some(&classifier));
         let classifications =
-            classifier.classify(&texts.iter().map(String::as_str).collect::<Vec<_>>(), Priority::Background);
-        let classified = texts.iter().zip(classifications).map(|(text, classification)| Classified {
-            topics: ScoredPath::list(self.profile.tree, &classification.topics),
-            private: screen.judge(&Address::of_search(text), text, "", &classification).is_private(),
+            classifier.classify(&texts.iter().map(String::as_str).collect::<Vec<_>>(), Priority::Background)?;
+        let classified = texts.iter().zip(classifications).map(|(text, classification)| {
+            let standing = screen.judge(&Address::of_search(text), text, "", &classification).standing;
+            Classified {
+                topics: ScoredPath::list(self.profile.tree, &classification.topics),
+                private: standing == Standing::Private,
+                doubtful: standing == Standing::Doubtful,
+            }
         });
         Ok(classified.collect())
     }

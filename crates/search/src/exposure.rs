@@ -57,7 +57,7 @@ pub fn exposure(
         for &topic in row.topics.iter().filter(is_shown) {
             topics.entry(topic).or_default()[0] += 1;
         }
-        let query = row.about.filter(|&query| row.topics.is_empty() && (show_private || !pages.hides_query(query)));
+        let query = row.about.filter(|&query| row.topics.is_empty() && (show_private || !pages.hides(query)));
         if let Some(best) = query.and_then(|query| pages.get(query)?.topics.first()) {
             topics.entry(best.topic).or_default()[1] += 1;
         }

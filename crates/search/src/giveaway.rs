@@ -4,6 +4,7 @@ use privet_model::text::clip;
 use privet_model::{Address, Classification, SearchResult};
 use privet_personalize::rerank::gist;
 use privet_privacy::{RESULTS_READ, give_query_away};
+use privet_profile::Result;
 use privet_profile::rules::Rules;
 
 use crate::ranking::ClassifiedQuery;
@@ -18,7 +19,7 @@ pub(crate) fn telling_words(
     query: &mut ClassifiedQuery,
     results: &[SearchResult],
     is_wanted_anyway: bool,
-) -> Option<String> {
+) -> Result<Option<String>> {
     let (screen, address) = (rules.screen(Some(&query.classifier)), Address::of_search(&query.text));
     let results = &results[..results.len().min(RESULTS_READ)];
     let is_suspect = |result: &SearchResult| {
@@ -26,9 +27,9 @@ pub(crate) fn telling_words(
             || screen.may_withhold(&address, &whole(result))
     };
     if !is_wanted_anyway && !give_query_away(results, is_suspect) {
-        return None;
+        return Ok(None);
     }
-    let classifications = query.classify(results.iter());
+    let classifications = query.classify(results.iter())?;
     let telling = |(result, classification): (&SearchResult, Classification)| {
         let is_private = |words: &str| screen.judge(&address, "", words, &classification).is_private();
         if is_private("") {
@@ -38,7 +39,7 @@ pub(crate) fn telling_words(
         }
     };
     let told: Vec<_> = results.iter().zip(classifications).map(telling).collect();
-    give_query_away(&told, Option::is_some).then(|| told.into_iter().flatten().next())?
+    Ok(told.iter().flatten().next().filter(|_| give_query_away(&told, Option::is_some)).cloned())
 }
 
 /// Unlike its gist, it has all that a private site or word could be found in.

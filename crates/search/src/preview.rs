@@ -67,7 +67,7 @@ impl Searches {
     /// A real search has the plain results to go by, so it may decide otherwise.
     pub fn try_query(&self, tried: TriedQuery) -> Result<Preview> {
         let (context, tree, text) = (&*self.context, self.context.profile.tree, checked_query(&tried.query)?);
-        let query = ClassifiedQuery::new(context.encoder.required()?, text);
+        let query = ClassifiedQuery::new(context.encoder.required()?, text)?;
         let path = |topic: TopicId| tree[topic].path.clone();
         let topics = query
             .classification
@@ -77,12 +77,13 @@ impl Searches {
         let limit = context.config.settings().policy().risk_limit;
         let mut preview = Preview { topics: topics.collect(), limit, ..Preview::default() };
         if let Some(caution) = Caution::about(context, &query.classifier, &query.text, &query.classification)? {
-            return Ok(Preview { decision: caution.explain(), is_private: true, ..preview });
+            return Ok(Preview { decision: caution.explain(), is_private: caution.is_private(), ..preview });
         }
         let (sources, snapshot) = (context.engines.sources()?, context.profile.snapshot());
         let source = sources.iter().find(|source| source.settings.channel().is_some());
         let entries = directory_entries(tree, &query.text, &query.classification);
-        let results = query.classifier.classify(&entries.iter().map(String::as_str).collect::<Vec<_>>(), Priority::Now);
+        let results =
+            query.classifier.classify(&entries.iter().map(String::as_str).collect::<Vec<_>>(), Priority::Now)?;
         let decision =
             hinting::decide(context, (&snapshot.public, &snapshot.rules), &query, source.map(|it| &**it), &results)?;
         preview.decision = decision.outcome.to_string();

@@ -32,18 +32,18 @@ pub(crate) struct ClassifiedQuery {
 }
 
 impl ClassifiedQuery {
-    pub fn new(classifier: Arc<Classifier>, text: String) -> Self {
-        let classification = classifier.classify(&[&text], Priority::Now).remove(0);
-        Self { classifier, text, classification, ambiguity: None, results: HashMap::new() }
+    pub fn new(classifier: Arc<Classifier>, text: String) -> Result<Self> {
+        let classification = classifier.classify(&[&text], Priority::Now)?.remove(0);
+        Ok(Self { classifier, text, classification, ambiguity: None, results: HashMap::new() })
     }
 
     /// Each result is encoded once in a search.
-    pub fn classify<'a>(&mut self, results: impl Iterator<Item = &'a SearchResult>) -> Vec<Classification> {
+    pub fn classify<'a>(&mut self, results: impl Iterator<Item = &'a SearchResult>) -> Result<Vec<Classification>> {
         let gists: Vec<_> = results.map(|result| gist(&self.text, result)).collect();
         let new: Vec<_> = gists.iter().map(String::as_str).filter(|gist| !self.results.contains_key(*gist)).collect();
-        let classifications = self.classifier.classify(&new, Priority::Now);
+        let classifications = self.classifier.classify(&new, Priority::Now)?;
         self.results.extend(new.into_iter().map(String::from).zip(classifications));
-        gists.iter().map(|gist| self.results[gist].clone()).collect()
+        Ok(gists.iter().map(|gist| self.results[gist].clone()).collect())
     }
 }
 
@@ -66,7 +66,7 @@ pub(crate) fn order(
         results: &chosen,
         rejected: &evidence.known(rejected)?,
     };
-    let encode = || query.classify(chosen.iter().copied()).into_iter().map(|result| result.embedding).collect();
+    let encode = || Ok(query.classify(chosen.iter().copied())?.into_iter().map(|result| result.embedding).collect());
     let placed = ranker(context.config.settings().encoder).rank(&search, &evidence, encode)?;
     let placed = placed.into_iter().map(|placed| Placed { index: weighed[placed.index], ..placed });
     let rest = (0..results.len()).filter(|index| !weighed.contains(index));

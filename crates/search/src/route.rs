@@ -3,7 +3,7 @@
 use privet_classify::{Classifier, Priority};
 use privet_model::{Address, Classification, Fingerprint};
 use privet_privacy::HintOutcome;
-use privet_profile::rules::Screen;
+use privet_profile::rules::{Cause, Screen};
 use privet_profile::settings::PrivateRoute;
 use privet_profile::{Profile, Result};
 use privet_store::TextWanted;
@@ -20,6 +20,7 @@ pub(crate) enum Caution {
     Guest,
     NoEncoder,
     PrivateQuery,
+    DoubtfulQuery,
     UnknownLanguage,
     MarksUnreadable,
 }
@@ -62,9 +63,15 @@ pub(crate) struct Route {
 }
 
 impl Caution {
+    /// A doubtful query takes the private route too, but it is shown and stored as any other.
+    pub fn is_private(self) -> bool {
+        !matches!(self, Self::DoubtfulQuery | Self::UnknownLanguage)
+    }
+
     pub fn explain(self) -> String {
         match self {
             Self::PrivateQuery => HintOutcome::PrivateQuery.to_string(),
+            Self::DoubtfulQuery => "No hint: Privet is not sure that this query is harmless.".into(),
             Self::UnknownLanguage => HintOutcome::UnknownLanguage.to_string(),
             Self::Guest => "Not personalized: this browser is not paired.".into(),
             Self::NoEncoder => {
@@ -88,10 +95,12 @@ impl Caution {
         let judgement = screen.judge(&address, query, "", classification);
         Ok(if judgement.is_private() || was_given_away(&context.profile, classifier, &screen, &address)? {
             Some(Self::PrivateQuery)
-        } else if !judgement.is_cleared_to_send() {
+        } else if rules.unreadable {
+            Some(Self::MarksUnreadable)
+        } else if judgement.cause == Some(Cause::UnknownLanguage) {
             Some(Self::UnknownLanguage)
         } else {
-            rules.unreadable.then_some(Self::MarksUnreadable)
+            (!judgement.is_cleared_to_send()).then_some(Self::DoubtfulQuery)
         })
     }
 }
@@ -100,10 +109,9 @@ impl Caution {
 fn was_given_away(profile: &Profile, classifier: &Classifier, screen: &Screen, query: &Address) -> Result<bool> {
     let row = profile.store.page_id(Fingerprint::of(query))?;
     let stored = profile.store.pages(row.as_slice(), TextWanted::ALL)?.pop().filter(|query| !query.text.is_empty());
-    Ok(stored.is_some_and(|stored| {
-        let classification = classifier.classify(&[&stored.text], Priority::Now).remove(0);
-        screen.judge(query, "", &stored.text, &classification).is_private()
-    }))
+    let Some(stored) = stored else { return Ok(false) };
+    let classification = classifier.classify(&[&stored.text], Priority::Now)?.remove(0);
+    Ok(screen.judge(query, "", &stored.text, &classification).is_private())
 }
 
 impl Route {
@@ -141,9 +149,9 @@ impl Route {
         Ok(())
     }
 
-    /// Private, or not known to be otherwise.
+    /// Private, or not classified.
     pub fn is_private(self) -> bool {
-        self.caution.is_some()
+        self.caution.is_some_and(Caution::is_private)
     }
 
     /// The places of the sources that it reaches.

@@ -33,7 +33,7 @@ pub fn suggest(Person { profile, finder, .. }: &Person, typed: &str, show_privat
     let mut queries = profile.store.queries_starting(typed, FETCHED as u32)?;
     // A keystroke cannot wait for the classifier, so what it has not read is left out.
     let pages = profile.pages();
-    queries.retain(|&(id, _)| show_private || !pages.hides_query(id));
+    queries.retain(|&(id, _)| show_private || !pages.hides(id));
     drop(pages);
     queries.truncate(MOST_QUERIES);
     let titled = finder.completions(typed, MOST - queries.len(), show_private)?;

@@ -164,10 +164,11 @@ impl Task {
         let takes_hints = self.query.sources[first.source].settings.channel().is_some();
         let is_wanted =
             takes_hints && !snapshot.public.pages.is_empty() && context.personalizing.available_permits() > 0;
-        let Some(words) =
-            giveaway::telling_words(&snapshot.rules, self.classified.as_mut()?, &first.found.results, is_wanted)
-        else {
-            return Some(Cleared(first));
+        let told = giveaway::telling_words(&snapshot.rules, self.classified.as_mut()?, &first.found.results, is_wanted);
+        let words = match told {
+            Ok(Some(words)) => words,
+            Ok(None) => return self.state.route.caution.is_none().then_some(Cleared(first)),
+            Err(error) => return self.report(Err(error)),
         };
         let narrowed = self.state.route.narrow(context, &self.query, Caution::PrivateQuery);
         self.state.route.caution = Some(Caution::PrivateQuery);
@@ -188,10 +189,10 @@ impl Task {
         };
         let Some(classified) = self.classified.as_mut().filter(|_| self.state.setback.is_none()) else { return };
         let results = classified.classify(first.found.results.iter().take(RESULTS_READ));
-        let decision = match results.is_empty() {
+        let decision = results.and_then(|results| match results.is_empty() {
             true => Ok(HintOutcome::NoResults.into()),
             false => hinting::decide(&context, (&snapshot.public, &snapshot.rules), classified, Some(source), &results),
-        };
+        });
         self.state.decision = self.report(decision);
         match self.state.decision.as_ref().and_then(|decision| decision.hint.clone()) {
             Some(_) if source.remote().is_some_and(|engine| !engine.can_spare_request()) => {
@@ -318,7 +319,7 @@ impl Task {
     fn start_classifying(&self) -> tokio::task::JoinHandle<Option<ClassifiedQuery>> {
         let (encoder, query) = (self.context.encoder.clone(), self.query.clone());
         tokio::task::spawn_blocking(move || {
-            Some(ClassifiedQuery::new(query.is_personal().then(|| encoder.classifier())??, query.text.clone()))
+            ClassifiedQuery::new(query.is_personal().then(|| encoder.classifier())??, query.text.clone()).ok()
         })
     }
 

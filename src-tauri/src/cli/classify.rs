@@ -27,9 +27,16 @@ impl Classify {
                 print_json_lines(classified)?;
                 continue;
             }
-            for Classified { topics, private } in classified {
+            for Classified { topics, private, doubtful } in classified {
                 let topic = topics.first().map_or("(unplaced)", |best| &best.path);
-                print_line(format_args!("{topic}{}", if private { "\tprivate" } else { "" }))?;
+                let standing = if private {
+                    "\tprivate"
+                } else if doubtful {
+                    "\tdoubtful"
+                } else {
+                    ""
+                };
+                print_line(format_args!("{topic}{standing}"))?;
             }
         }
         Ok(())

@@ -96,8 +96,8 @@ fn summarize(report: &ImportReport) -> Result<()> {
     }
     eprintln!("Visits: {new_visits} new, {} known, {skipped} skipped, {broken} unreadable.", visits - new_visits);
     eprintln!(
-        "Pages: {} public, {} private, {} unplaced. Searches: {searches}.",
-        pages.public, pages.private, pages.unplaced
+        "Pages: {} public, {} private, {} unplaced, {} doubtful. Searches: {searches}.",
+        pages.public, pages.private, pages.unplaced, pages.doubtful
     );
     if !report.marked.is_empty() {
         eprintln!("Marked as sensitive, as where the file was exported: {}.", report.marked.join(", "));

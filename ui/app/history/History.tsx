@@ -107,6 +107,7 @@ function use({ page, private: isPrivate }: VisitView): string {
   if (isPrivate && page.made_private)
     return "You made it private. It helps the ranking here, and changes nothing that is sent.";
   if (isPrivate) return "It may be private. It helps the ranking here, and changes nothing that is sent.";
+  if (page.standing === "doubtful") return "It might be private, so it helps the ranking here and nothing of it is sent.";
   if (page.standing === "unplaced") return "It has no topic, so it helps the ranking here and feeds no hint.";
   return "It helps the ranking here, and its topic may shape a hint.";
 }

@@ -163,6 +163,7 @@ function Report({ report }: { report: ImportReport }) {
     [pages.public, "public"],
     [pages.private, "private"],
     [pages.unplaced, "unplaced"],
+    [pages.doubtful, "doubtful"],
     [report.searches, "searches"],
     [report.skipped, "skipped"],
   ] as const;

@@ -48,7 +48,7 @@ function Standing() {
     return say("Results are not personalized until the encoder is here.", "/settings/general", "Download it");
   if (paused) return say("Learning is paused. Results are still ranked with what Privet knows.");
   if (pages.pending > 1) return say(`Finding the topics of ${count(pages.pending, "page")}. You can search meanwhile.`);
-  if (pages.public + pages.unplaced === 0)
+  if (pages.public + pages.unplaced + pages.doubtful === 0)
     return say(
       "Privet learns from the results that you open.",
       "/settings/import",

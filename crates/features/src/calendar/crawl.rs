@@ -215,7 +215,7 @@ impl Crawl<'_> {
         }
         let pages: Vec<_> = self.watcher.profile.store.page_id(source)?.into_iter().chain([self.site.page]).collect();
         self.watcher.backlog.classify_now(&pages)?;
-        Ok(!pages.into_iter().any(|page| self.watcher.profile.pages().is_private(page)))
+        Ok(!pages.into_iter().any(|page| self.watcher.profile.pages().hides(page)))
     }
 
     /// Links that speak of events, then those of the page's upcoming events.

@@ -182,8 +182,8 @@ impl Events {
         let is_private_visit =
             |time| visits.iter().find(|visit| visit.time == time).is_some_and(|visit| pages.is_private_visit(visit));
         judged.private
-            || pages.is_private(stored.finder.page)
-            || stored.source.is_some_and(|page| pages.is_private(page))
+            || pages.hides(stored.finder.page)
+            || stored.source.is_some_and(|page| pages.hides(page))
             || stored.finder.visit.is_some_and(is_private_visit)
     }
 
@@ -206,7 +206,7 @@ impl Events {
             let says_private =
                 judgements.by_ref().take(change.passages.len()).filter(|judged| judged.private).count() > 0;
             let private =
-                says_private || [change.page, change.site].iter().any(|&page| self.profile.pages().is_private(page));
+                says_private || [change.page, change.site].iter().any(|&page| self.profile.pages().hides(page));
             self.topic_within(scope, &Classification::default(), Some(change.page))
                 .filter(|_| scope.request.show_private || !private)?;
             let why = if change.page == change.site {

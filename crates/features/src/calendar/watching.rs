@@ -100,7 +100,7 @@ impl Watcher {
             url,
             checked,
             trouble,
-            private: pages.is_private(page),
+            private: pages.hides(page),
         };
         Ok(sites.into_iter().map(view).filter(|site| show_private || !site.private).collect())
     }

@@ -25,7 +25,7 @@ impl Circles {
         let (mut history, mut nodes) = (History::default(), HashMap::new());
         let pages = self.profile.pages();
         for page in stored {
-            let Some(judged) = pages.get(page.id).filter(|page| page.is_cleared()) else {
+            let Some(judged) = pages.get(page.id).filter(|page| page.judgement.is_cleared_to_send()) else {
                 continue;
             };
             let address = Address::parse(&page.url)?;
@@ -49,7 +49,7 @@ impl Circles {
             let Some(last) = visits.last() else { break };
             after = Some((last.time, last.page));
             let pages = self.profile.pages();
-            let public = visits.iter().filter(|visit| visit.time <= now && !pages.is_private_visit(visit));
+            let public = visits.iter().filter(|visit| visit.time <= now && pages.may_send_visit(visit));
             history.steps.extend(public.filter_map(|visit| step(visit, |page| nodes.get(&page).copied())));
         }
         Ok(Share::of(self.profile.tree, &history))

@@ -73,7 +73,7 @@ impl Translations {
             excerpts.extend(page.map(|page| Excerpt::paragraph(page, &page.words())));
             let known =
                 page.map(|page| self.profile.store.page_id(Fingerprint::of(&page.without_secrets()))).transpose()?;
-            if known.flatten().is_some_and(|page| self.profile.pages().is_private(page))
+            if known.flatten().is_some_and(|page| self.profile.pages().hides(page))
                 || self.excerpts.judge(&excerpts).iter().any(|judged| judged.private)
             {
                 return Ok(Trace::InMemory);

@@ -58,7 +58,7 @@ impl Tracker {
         let pages = self.profile.pages();
         let judge = |&MeasuredVisit { visit, words, circle, .. }: &MeasuredVisit| {
             let is_public = pages.get(visit.page).is_some_and(|page| page.is_public() && page.was_read());
-            let public = is_public && !pages.is_private_visit(&visit);
+            let public = is_public && pages.may_send_visit(&visit);
             Measured { time: visit.time, words, engagement: visit.engagement.unwrap_or_default(), public, circle }
         };
         visits.iter().map(judge).collect()

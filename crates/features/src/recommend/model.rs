@@ -43,7 +43,6 @@ impl Sight {
     /// A page that waits for the classifier may yet turn out private.
     pub fn admits(self, pages: &Pages, id: PageId) -> bool {
         pages.get(id).is_some_and(|page| match self {
-            Self::Public if page.facts.is_query => !pages.hides_query(id),
             Self::Public => page.is_cleared(),
             Self::Whole => !page.facts.pending,
         })
@@ -221,7 +220,7 @@ impl Model {
             Some((node, (&*label.url, &*label.title, "")))
         });
         let (nodes, texts): (Vec<_>, Vec<_>) = labelled.take(most).unzip();
-        let classifications = classify_stored(classifier, texts.into_iter(), Priority::Now);
+        let Ok(classifications) = classify_stored(classifier, texts.into_iter(), Priority::Now) else { return false };
         nodes
             .iter()
             .zip(classifications)

@@ -1,5 +1,6 @@
 //! From a model's candidates to what may be shown, each with its reason.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
@@ -83,7 +84,7 @@ impl<'a> Offers<'a> {
         let stored = self.owner.profile.store.embeddings_of(&[page])?.pop().flatten();
         let by_slug = || {
             let slug = slug(&known.address).filter(|_| known.title.is_empty())?;
-            Some(self.classifier.as_ref()?.classify(&[&slug], Priority::Now).remove(0).embedding)
+            self.classifier.as_ref()?.embed(&[&slug], Priority::Now).ok()?.pop()
         };
         let embedding =
             stored.or_else(by_slug).or_else(|| Some(self.model.classifications.get(&page)?.embedding.clone()));
@@ -230,12 +231,10 @@ impl<'a> Offers<'a> {
     /// A member's word for a page's topics is not enough, and says nothing of the user's own topics and words.
     fn judge(&mut self, page: Fingerprint, address: Address, title: String) -> Option<Known> {
         let classifier = self.classifier.as_ref()?;
-        let read = || {
-            classifier
-                .classify_pages(&[PageText { address: &address, title: &title, text: "" }], Priority::Now)
-                .remove(0)
-        };
-        self.model.classifications.entry(page).or_insert_with(read);
+        if let Entry::Vacant(unread) = self.model.classifications.entry(page) {
+            let text = PageText { address: &address, title: &title, text: "" };
+            unread.insert(classifier.classify_pages(&[text], Priority::Now).ok()?.pop()?);
+        }
         let private = self.hides(&address, &title, "", &self.model.classifications[&page]);
         Some(Known { address, title, private })
     }

@@ -57,7 +57,7 @@ impl Recommendations {
         let (rules, noted) = (self.profile.rules(), std::mem::take(&mut *self.noted.0.lock()));
         for Note { source, time, mut pages } in noted {
             let source = self.profile.store.page_id(Fingerprint::of(&source))?;
-            if let Some(source) = source.filter(|&source| !self.profile.pages().hides_query(source)) {
+            if let Some(source) = source.filter(|&source| !self.profile.pages().hides(source)) {
                 pages.iter_mut().for_each(|(address, ..)| *address = address.without_secrets());
                 pages.retain(|(address, ..)| {
                     address.is_web() && address.search_terms().is_none() && rules.may_learn_from(address, time)
@@ -74,7 +74,7 @@ impl Recommendations {
         let Some(classifier) = self.encoder.classifier() else { return Ok((Vec::new(), false)) };
         let mut sightings = self.profile.store.sightings()?;
         let pages = self.profile.pages();
-        sightings.retain(|sighting| !pages.hides_query(sighting.source));
+        sightings.retain(|sighting| !pages.hides(sighting.source));
         drop(pages);
 
         let mut unread: Vec<_> = sightings.iter_mut().filter(|sighting| sighting.classification.is_none()).collect();
@@ -82,7 +82,7 @@ impl Recommendations {
         unread.truncate(READ_AT_ONCE);
         if !unread.is_empty() {
             let texts = unread.iter().map(|sighting| (&*sighting.url, &*sighting.title, &*sighting.snippet));
-            let classifications = classify_stored(&classifier, texts, Priority::Now);
+            let classifications = classify_stored(&classifier, texts, Priority::Now)?;
             let read = unread.into_iter().zip(classifications);
             let read: Vec<_> = read
                 .map(|(seen, classification)| (seen.fingerprint, &*seen.classification.insert(classification)))

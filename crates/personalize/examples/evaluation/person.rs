@@ -118,7 +118,7 @@ impl Person<'_> {
             results: &listed,
             rejected: &[],
         };
-        let encode = || results.iter().map(|&result| query.results[result].gist.embedding.clone()).collect();
+        let encode = || Ok(results.iter().map(|&result| query.results[result].gist.embedding.clone()).collect());
         let Ok(placed) = Ranker::new(Space::english()).rank(&search, &self.history, encode);
         placed.iter().map(|placed| results[placed.index]).collect()
     }

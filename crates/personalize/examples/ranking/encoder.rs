@@ -45,7 +45,9 @@ impl Encoder {
             (texts.into_iter().map(|text| tidy(&text)).collect(), self.known.borrow_mut());
         let new: BTreeSet<_> = texts.iter().map(String::as_str).filter(|text| !known.contains_key(*text)).collect();
         let new: Vec<_> = new.into_iter().collect();
-        for (text, read) in new.iter().zip(self.classifier.classify(&new, Priority::Now)) {
+        for (text, read) in
+            new.iter().zip(self.classifier.classify(&new, Priority::Now).expect("the encoder can be read"))
+        {
             let mut record = [&(text.len() as u32).to_le_bytes(), text.as_bytes(), &read.embedding.to_bytes()].concat();
             record.resize(4 + text.len() + WIDTH, 0);
             (&self.file).write_all(&record).expect("the cache can be written");

@@ -108,7 +108,7 @@ impl Folds<'_> {
     }
 
     fn example(&self, set: &Set, case: &Case) -> Example {
-        let encode = || self.encoder.gists(&case.query, &case.results);
+        let encode = || Ok(self.encoder.gists(&case.query, &case.results));
         let Ok([signals, _]) = self.with_search(case, |ranker, search| ranker.signals(search, &*case.history, encode));
         Example::new(case.fold, signals, case.grades.as_deref(), set.weight / set.cases.len() as f32)
     }
@@ -117,7 +117,7 @@ impl Folds<'_> {
         println!("\n| Searches | Number | Measure | Engine | Privet | Worse by over 0.1 |\n|---|--:|---|--:|--:|--:|");
         for set in sets {
             let judge = |case: &Case| {
-                let encode = || self.encoder.gists(&case.query, &case.results);
+                let encode = || Ok(self.encoder.gists(&case.query, &case.results));
                 let Ok(placed) = self.with_search(case, |ranker, search| ranker.rank(search, &*case.history, encode));
                 let orders =
                     [(0..placed.len()).collect(), placed.iter().map(|placed| placed.index).collect::<Vec<_>>()];

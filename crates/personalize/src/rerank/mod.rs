@@ -90,7 +90,7 @@ impl<'a> Ranker<'a> {
         &self,
         search: &Search,
         history: &H,
-        encode: impl FnOnce() -> Vec<Embedding>,
+        encode: impl FnOnce() -> Result<Vec<Embedding>, H::Error>,
     ) -> Result<Vec<Placed>, H::Error> {
         let [open, whole] = self.signals(search, history, encode)?;
         Ok(self.place(search.ambiguity.kind, &open, &whole))
@@ -101,7 +101,7 @@ impl<'a> Ranker<'a> {
         &self,
         search: &Search,
         history: &H,
-        encode: impl FnOnce() -> Vec<Embedding>,
+        encode: impl FnOnce() -> Result<Vec<Embedding>, H::Error>,
     ) -> Result<[Signals; 2], H::Error> {
         let opened = history.opened(&search.results.iter().map(|result| &result.address).collect::<Vec<_>>())?;
         let (sitting, query) = (history.sitting()?, self.space.probe(search.embedding));
@@ -118,7 +118,9 @@ impl<'a> Ranker<'a> {
         let goes_by_meaning =
             |scope| long_term.is_some() || task.follows_a_page(scope) && search.ambiguity.cues.agreement < ONE_ANSWER;
         let senses = (goes_by_meaning(Scope::Whole) || !search.rejected.is_empty())
-            .then(|| Senses::new(self.space, &encode(), &listing.words));
+            .then(encode)
+            .transpose()?
+            .map(|embeddings| Senses::new(self.space, &embeddings, &listing.words));
         if let (Some(long_term), Some(senses)) = (long_term, &senses) {
             let comparison = Comparison::new(long_term, Some(&query), &senses.blended);
             let pages: Vec<_> =

@@ -78,7 +78,7 @@ impl Scene {
         };
         let encode = || {
             self.was_encoded.set(true);
-            self.results.iter().map(|(_, embedding)| embedding.clone()).collect()
+            Ok(self.results.iter().map(|(_, embedding)| embedding.clone()).collect())
         };
         let Ok(placed) = Ranker::new(Space::english()).rank(&search, &self.history, encode);
         placed

@@ -28,7 +28,12 @@ pub fn text_on(topic: TopicId) -> Classification {
     let mut floats = vec![0.0; topic.index() + 1];
     floats[topic.index()] = 1.0;
     let topics = vec![Scored { topic, score: 1.0 }];
-    Classification { embedding: Embedding::from_floats(&floats), topics, suspects: vec![topic], foreign: false }
+    Classification {
+        embedding: Embedding::from_floats(&floats),
+        topics,
+        suspects: vec![topic],
+        ..Classification::default()
+    }
 }
 
 /// A text on two topics, which may be in doubt between them.
@@ -41,7 +46,7 @@ pub fn random_text(rng: &mut ChaCha8Rng, tree: &Tree) -> Classification {
         embedding: Embedding::from_floats(&floats),
         topics: vec![Scored { topic: first, score }, Scored { topic: second, score: 1.0 - score }],
         suspects: if score < 0.6 { vec![first, second] } else { vec![first] },
-        foreign: false,
+        ..Classification::default()
     }
 }
 

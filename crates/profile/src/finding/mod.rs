@@ -194,7 +194,7 @@ impl Finder {
 
     fn meaning_of(&self, words: &str) -> Option<Classification> {
         let classifier = (!words.is_empty()).then(|| self.encoder.classifier()).flatten()?;
-        classifier.classify(&[clip(words, 500)], Priority::Now).pop()
+        classifier.classify(&[clip(words, 500)], Priority::Now).ok()?.pop()
     }
 
     /// The best matches that wait for the classifier are read at once, as just after an import.

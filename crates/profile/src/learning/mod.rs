@@ -146,7 +146,7 @@ impl Learner {
             pages.filter(|&(address, title, text)| seen.insert((address.as_str(), title, text))).collect();
         let priority = if visits.len() <= FEW { Priority::Now } else { Priority::Background };
         let unread: Vec<_> = pages.iter().map(|&(address, title, text)| PageText { address, title, text }).collect();
-        let classifications = classifier.classify_pages(&unread, priority);
+        let classifications = classifier.classify_pages(&unread, priority)?;
         let is_private = |&((address, title, text), classification): &(&(&Address, &str, &str), &Classification)| {
             let title = address.search_terms().unwrap_or_else(|| title.to_string());
             screen.judge(address, &title, text, classification).is_private()

@@ -79,17 +79,13 @@ impl Secrets {
     }
 
     pub fn withholder(&self, classifier: Option<&Classifier>) -> Withholder<'_> {
-        let examples = classifier.map(|classifier| {
+        let examples = classifier.and_then(|classifier| {
             let mut made = self.example_embeddings.lock();
             if self.has_own_topics() && made.0 != classifier.version() {
                 let examples: Vec<_> = self.examples.iter().map(String::as_str).collect();
-                let embeddings = classifier
-                    .classify(&examples, Priority::Now)
-                    .into_iter()
-                    .map(|classification| classification.embedding);
-                *made = (classifier.version().into(), embeddings.collect());
+                *made = (classifier.version().into(), classifier.embed(&examples, Priority::Now).ok()?.into());
             }
-            made.1.clone()
+            Some(made.1.clone())
         });
         Withholder { secrets: self, examples }
     }

@@ -14,9 +14,12 @@ pub struct Subject<'a> {
     pub fingerprint: Option<Fingerprint>,
     pub topics: &'a [Scored],
     pub suspects: &'a [TopicId],
+    pub doubts: &'a [TopicId],
     /// By its site, a word or one of the user's own topics.
     pub is_withheld: bool,
     pub has_private_visits_only: bool,
+    /// Apart from private ones, it has only clicks from doubtful searches.
+    pub has_doubtful_visits_only: bool,
     pub is_pending: bool,
     pub is_foreign: bool,
 }
@@ -28,9 +31,10 @@ pub enum Cause {
     Choice,
     /// Its site, a word or one of the user's own topics.
     Rule,
-    /// It may belong to this topic, which a mark covers.
+    /// It belongs to this topic, which a mark covers: probably if it is private, and perhaps if it is doubtful.
     Mark(TopicId),
     PrivateVisits,
+    DoubtfulVisits,
     /// It waits for the classifier.
     Pending,
     UnknownLanguage,
@@ -48,14 +52,14 @@ impl Judgement {
         self.standing == Standing::Private
     }
 
-    /// Known not to be private. What waits for the classifier may yet turn out to be.
+    /// It may be shown. What waits for the classifier may yet turn out to be.
     pub fn is_cleared(self) -> bool {
         !self.is_private() && self.cause != Some(Cause::Pending)
     }
 
-    /// Stricter, for words that are sent: those that cannot be judged are treated as private ones.
+    /// Stricter, for all that leaves: it is not even doubtful.
     pub fn is_cleared_to_send(self) -> bool {
-        self.is_cleared() && self.cause != Some(Cause::UnknownLanguage)
+        matches!(self.standing, Standing::Public | Standing::Unplaced)
     }
 }
 
@@ -69,8 +73,12 @@ impl Rules {
             _ if subject.is_withheld => (Standing::Private, Cause::Rule),
             Some(topic) => (Standing::Private, Cause::Mark(topic)),
             None if subject.has_private_visits_only => (Standing::Private, Cause::PrivateVisits),
-            None if subject.is_pending => (Standing::Unplaced, Cause::Pending),
-            None if subject.is_foreign => (Standing::Unplaced, Cause::UnknownLanguage),
+            None if subject.is_pending => (Standing::Doubtful, Cause::Pending),
+            None if subject.is_foreign => (Standing::Doubtful, Cause::UnknownLanguage),
+            None if let Some(topic) = self.marks.marked_topic(&[], subject.doubts) => {
+                (Standing::Doubtful, Cause::Mark(topic))
+            }
+            None if subject.has_doubtful_visits_only => (Standing::Doubtful, Cause::DoubtfulVisits),
             None if subject.topics.is_empty() => (Standing::Unplaced, Cause::NoTopic),
             None => return Judgement { standing: Standing::Public, cause: None },
         };
@@ -96,6 +104,7 @@ impl Screen<'_> {
             fingerprint: has_choices.then(|| Fingerprint::of(address)),
             topics: &classification.topics,
             suspects: &classification.suspects,
+            doubts: &classification.doubts,
             is_withheld: self.withholder.withholds(address, title, text, Some(&classification.embedding)),
             is_foreign: classification.foreign,
             ..Subject::default()
@@ -129,10 +138,12 @@ mod tests {
             (Subject { has_private_visits_only: true, ..public }, true, Some(Cause::PrivateVisits)),
             (Subject { is_pending: true, ..public }, false, Some(Cause::Pending)),
             (Subject { is_foreign: true, ..public }, false, Some(Cause::UnknownLanguage)),
+            (Subject { doubts: &[health], ..public }, false, Some(Cause::Mark(health))),
             (Subject::default(), false, Some(Cause::NoTopic)),
         ] {
             let judgement = rules.judge(&subject);
             assert_eq!((judgement.is_private(), judgement.cause), (is_private, cause), "{subject:?}");
+            assert_eq!(judgement.is_cleared_to_send(), matches!(cause, None | Some(Cause::NoTopic)), "{subject:?}");
         }
     }
 }
