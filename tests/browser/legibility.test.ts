@@ -196,6 +196,48 @@ test("the browser's context menu opens the menu on the text that was right-click
   await eventually(async () => assert.equal(await menu.getByLabel("Size").inputValue(), "size 17"));
 });
 
+const LISTING = `<!doctype html><html lang="en"><title>A list</title><body style="font: 16px sans-serif; background: #fff">
+  <p id="first">The first paragraph, with <code>code</code>.</p><p>The second one.</p>
+  <nav><a href="/a">One</a> | <a href="/b">Two</a></nav>
+  <ul><li id="item">An item<ol><li>Below it</li></ol></li><li id="outer"><p>A paragraph in an item</p></li></ul><pre>let kept = 1;</pre>`;
+const styleOf = (page: Page, selector: string, property: string) =>
+  page.locator(selector).evaluate((element, name) => getComputedStyle(element).getPropertyValue(name), property);
+
+for (const undos of [["Undo", "Undo"], [/^Undo Size/, /^Undo Colours/]]) {
+  test(`what was done to all such text is wholly undone, and not learned, by ${undos[0]}`, async (t) => {
+    const page = await fresh(t, withExtension);
+    web.pages.set("https://b.example/list", { body: LISTING });
+    await page.goto("https://b.example/list");
+    const menu = await openMenuOn(page, "#first");
+    await menu.getByLabel("Size").selectOption("20 px");
+    await menu.getByLabel("Colours").selectOption("yellow on black");
+    await press(menu, "Do the same to all such text");
+    await looksLike(page, "#item", ["20px", "rgb(255, 255, 0)"]);
+    for (const undo of undos) await press(menu, undo);
+    await press(menu, "Done");
+    await eventually(async () => assert.equal(await page.locator("[style*=important]:not([data-privet])").count(), 0));
+    await page.goto("about:blank");
+    const { rules, lessons_due } = await privet.call("legibility_profile", {});
+    assert.deepEqual([rules, lessons_due], [[], (await privet.call("legibility_edit", { action: "reset" })).lessons_due]);
+  });
+}
+
+test("light on dark reaches list markers and the page between paragraphs, also for later text", async (t) => {
+  const [WHITE, DARK] = ["rgb(255, 255, 255)", "rgb(18, 18, 18)"];
+  const page = await fresh(t, withExtension);
+  web.pages.set("https://b.example/list", { body: LISTING });
+  await page.goto("https://b.example/list");
+  const menu = await openMenuOn(page, "#item");
+  await menu.getByLabel("Colours").selectOption("light on dark");
+  await eventually(async () => assert.ok((await styleOf(page, "#item", "box-shadow")).startsWith(DARK)));
+  await press(menu, "Do the same to all such text");
+  await eventually(async () => assert.equal(await styleOf(page, "body", "background-color"), DARK));
+  await page.evaluate(`document.body.insertAdjacentHTML("beforeend", "<p id=late>Later text</p>")`);
+  await looksLike(page, "#late", ["16px", WHITE]);
+  assert.deepEqual([await styleOf(page, "#outer", "color"), await styleOf(page, "nav", "color")], [WHITE, WHITE]);
+  assert.deepEqual([await styleOf(page, "pre", "color"), await styleOf(page, "pre", "background-color")], ["rgb(0, 0, 0)", WHITE]);
+});
+
 /** Changes are made in batches, each straight after the last. */
 const PAINTED = `new Promise((resolve) => {
   let timer = setTimeout(resolve, 500);

@@ -1,6 +1,7 @@
 // Keeps the page's text as the rules and the user's own changes want it, also when more of it arrives.
 import type { TextValue } from "../../api/generated";
-import { Backdrops } from "./colour";
+import { Canvas } from "./canvas";
+import { Backdrops, PALETTES } from "./colour";
 import { declarations } from "./declarations";
 import { isProse, type Look, measure } from "./measure";
 import { type Job, Painter } from "./painter";
@@ -21,6 +22,7 @@ export class Adapter {
   private readonly overrides = new WeakMap<HTMLElement, Overrides>();
   private readonly painted = new WeakMap<HTMLElement, string>();
   private readonly painter = new Painter();
+  private readonly canvas: Canvas;
   private readonly census = new Map<string, Census[number]>();
   private rules = new Map<string, TextValue>();
 
@@ -28,6 +30,7 @@ export class Adapter {
   private readonly unread = new Set<HTMLElement>();
   private readonly unpainted = new Set<HTMLElement>();
   private readonly refilled = new Set<HTMLElement>();
+  private readonly uncovered = new Set<HTMLElement>();
   private readonly restated = new Set<HTMLElement>();
   private readonly listenForStates: (scope: EventTarget) => void;
   private theme: (string | undefined)[] = [];
@@ -40,6 +43,7 @@ export class Adapter {
     signal: AbortSignal,
     private readonly onCensus: (census: Census) => void,
   ) {
+    this.canvas = new Canvas(root, (element) => this.overrides.get(element)?.palette === null);
     this.observer.observe(root, CHANGES);
     const noteState = (element: HTMLElement) => {
       this.restated.add(element);
@@ -59,12 +63,22 @@ export class Adapter {
   setRules(changes: Change[]): void {
     this.rules = new Map(changes.map(({ from, to }) => [keyOf(from), to]));
     for (const element of this.looks.keys()) this.unpainted.add(element);
+    this.canvas.clear();
+    this.canvas.palettes.clear();
+    for (const { from, to } of changes) {
+      const palette = to.trait === "palette" && PALETTES[to.value];
+      // Coloured boxes are banners and buttons, which say something by their colour.
+      if (palette && from.trait === "palette" && from.value !== "coloured") this.canvas.palettes.set(from.value, palette);
+    }
+    this.uncovered.add(this.root);
     void this.work();
   }
 
   override(element: HTMLElement, overrides: Overrides): void {
     this.overrides.set(element, overrides);
     this.unpainted.add(element);
+    this.canvas.clear((painted) => painted === element);
+    this.uncovered.add(element);
     void this.work();
   }
 
@@ -102,13 +116,16 @@ export class Adapter {
         await nextTask();
         await this.followTheme();
         await inSlices(take(this.refilled), (batch) => this.paint(batch, true));
+        for (const element of this.unread) this.uncovered.add(element);
         await inSlices(this.readable(take(this.unread)), (batch) => this.read(batch));
         if (this.censusIsNews) this.onCensus([...this.census.values()]);
         this.censusIsNews = false;
         await inSlices(take(this.unpainted), (batch) => this.paint(batch));
+        const uncovered = take(this.uncovered).filter((element) => element.isConnected && ![...lineage(element)].some(isExempt));
+        await inSlices(this.canvas.within(uncovered), (batch) => this.canvas.paint(batch));
         const { colours } = this.painter;
         await inSlices(colours.within(take(this.restated)), (batch) => colours.follow(batch));
-      } while (this.unread.size + this.unpainted.size + this.refilled.size + this.restated.size > 0);
+      } while (this.unread.size + this.unpainted.size + this.refilled.size + this.uncovered.size + this.restated.size > 0);
       this.prune();
       this.painter.tidy();
     } finally {
@@ -119,12 +136,13 @@ export class Adapter {
   /** Colours that were worked out for a light page are wrong once it turns dark: all is measured again. */
   private async followTheme(): Promise<void> {
     const theme = [document.documentElement, document.body].map((element, index) => {
-      if (!element || this.painter.has(element)) return this.theme[index];
+      if (!element || this.painter.has(element) || this.canvas.has(element)) return this.theme[index];
       const { backgroundColor, color, colorScheme } = getComputedStyle(element);
       return backgroundColor + color + colorScheme;
     });
     if (theme.join() === this.theme.join()) return;
     this.theme = theme;
+    this.canvas.clear();
     await inSlices([...this.looks.keys()], (batch) => batch.forEach((element) => this.drop(element)));
     this.census.clear();
     this.unread.add(this.root);
@@ -211,6 +229,7 @@ export class Adapter {
   private prune(): void {
     if (this.looks.size < this.pruneAt) return;
     for (const element of this.looks.keys()) if (!element.isConnected) this.drop(element);
+    this.canvas.clear((element) => !element.isConnected);
     this.pruneAt = this.looks.size + 1000;
   }
 }

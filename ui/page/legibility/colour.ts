@@ -8,7 +8,13 @@ const BLACK: Rgb = [0, 0, 0];
 const WHITE: Rgb = [255, 255, 255];
 const DARK_CANVAS: Rgb = [18, 18, 18];
 
-export const PALETTES: Partial<Record<TextPalette, { back: Rgb; text: Rgb; link: Rgb }>> = {
+export interface Palette {
+  back: Rgb;
+  text: Rgb;
+  link: Rgb;
+}
+
+export const PALETTES: Partial<Record<TextPalette, Palette>> = {
   white: { back: WHITE, text: BLACK, link: [0, 0, 204] },
   cream: { back: [255, 248, 220], text: [34, 34, 34], link: [0, 0, 204] },
   dark: { back: DARK_CANVAS, text: WHITE, link: [153, 204, 255] },
@@ -71,6 +77,9 @@ export function paletteOf(text: Rgb, back: Rgb): TextPalette {
   return warmth(back) > 10 ? "cream" : "white";
 }
 
+/** What the site gave the boxes that have been recoloured with the page. Text is still measured against that. */
+export const siteBackgrounds = new WeakMap<Element, string>();
+
 /** Finds the colour behind elements. It remembers, so make a new one after any change of style. */
 export class Backdrops {
   private readonly known = new Map<HTMLElement, Rgb | null>();
@@ -82,7 +91,7 @@ export class Backdrops {
     if (backdrop !== undefined) return backdrop;
     this.known.set(element, null);
     const style = getComputedStyle(element);
-    const [own, alpha] = parse(style.backgroundColor);
+    const [own, alpha] = parse(siteBackgrounds.get(element) ?? style.backgroundColor);
     // A picture of its own size that does not repeat is a bullet or an icon beside the text.
     const isIcon = style.backgroundRepeat === "no-repeat" && !/cover|100%/.test(style.backgroundSize);
     const image = style.backgroundImage;

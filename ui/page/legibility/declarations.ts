@@ -13,12 +13,14 @@ const FAMILIES: Partial<Record<TextFace, string>> = {
 };
 const LEAST_LINE_HEIGHT = 1.2;
 
-function colours({ text, back, isLink, isFaded, values }: Look, wanted: Values): Declarations {
+function colours({ text, back, isLink, isFaded, markerSide, values }: Look, wanted: Values): Declarations {
   const css: Declarations = {};
   const palette = wanted.palette && PALETTES[wanted.palette];
   if (palette) {
     [text, back] = [isLink ? palette.link : palette.text, palette.back];
     css["background-color"] = toCss(back);
+    // The marker takes the text's colour, so the background must reach it.
+    if (markerSide) css["box-shadow"] = `${markerSide * 2}em 0 ${toCss(back)}`;
     if (isLink) css["text-decoration-line"] = "underline";
   }
   if (wanted.contrast && back) {

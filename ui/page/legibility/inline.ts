@@ -4,7 +4,7 @@
 export type Declarations = Record<string, string>;
 
 /** Later layers win. */
-const LAYERS = ["shield", "room", "own", "state", "highlight"] as const;
+const LAYERS = ["shield", "canvas", "room", "own", "state", "highlight"] as const;
 export type Layer = (typeof LAYERS)[number];
 
 interface Styled {
@@ -14,13 +14,13 @@ interface Styled {
   hadAttribute: boolean;
 }
 
-const styled = new WeakMap<HTMLElement, Styled>();
+const styled = new WeakMap<Element, Styled>();
 
-export function layerOf(element: HTMLElement, layer: Layer): Declarations | undefined {
+export function layerOf(element: Element, layer: Layer): Declarations | undefined {
   return styled.get(element)?.layers[layer];
 }
 
-export function setLayer(element: HTMLElement, layer: Layer, declarations: Declarations | undefined): void {
+export function setLayer(element: HTMLElement | SVGElement, layer: Layer, declarations: Declarations | undefined): void {
   if (!declarations && !layerOf(element, layer)) return;
   const state: Styled = styled.get(element) ?? { layers: {}, written: new Map(), hadAttribute: element.hasAttribute("style") };
   styled.set(element, state);

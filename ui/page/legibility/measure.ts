@@ -15,6 +15,8 @@ export interface Look {
   isProse: boolean;
   isLink: boolean;
   isFaded: boolean;
+  /** The side on which a list marker stands outside its box: -1 for left, 1 for right, 0 for none. */
+  markerSide: number;
   /** As a multiple of the size; `null` when the font decides. */
   lineHeight: number | null;
   text: Rgb;
@@ -87,5 +89,7 @@ export function measure(element: HTMLElement, isBlock: boolean, isProse: boolean
     // Rounded down: 4.4 fails WCAG, and must not pass for 4.5.
     if (ratio >= LEAST_CONTRAST) values.contrast = Math.min(150, Math.floor(ratio * 2) * 5);
   }
-  return { values, isProse, isLink, isFaded, lineHeight, text, back };
+  const hasMarker = style.display === "list-item" && style.listStyleType !== "none" && style.listStylePosition === "outside";
+  const markerSide = hasMarker ? (style.direction === "rtl" ? 1 : -1) : 0;
+  return { values, isProse, isLink, isFaded, markerSide, lineHeight, text, back };
 }

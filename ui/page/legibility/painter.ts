@@ -7,7 +7,7 @@ import { FixedColours } from "./states";
 import { childrenOf, isExempt, isInline, lineage } from "./tree";
 
 const INHERITED = "font-family font-style font-weight text-transform letter-spacing word-spacing text-align color".split(" ");
-const TAKES_NO_ROOM = new Set(["color", "background-color", "opacity", "text-decoration-line", "text-align"]);
+const TAKES_NO_ROOM = new Set(["color", "background-color", "box-shadow", "opacity", "text-decoration-line", "text-align"]);
 
 export interface Job {
   element: HTMLElement;

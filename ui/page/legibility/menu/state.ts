@@ -16,9 +16,14 @@ export interface Host {
 
 interface Step {
   id: number;
-  before: Overrides;
+  trait: Trait;
+  before: Overrides[Trait];
   made: Change | null;
+  /** Set once the change is the whole page's, with the rule that it took the place of. */
+  spread?: { replaced: Rule | undefined };
 }
+
+type Rule = Change & { isAutomatic: boolean };
 
 type Call = () => Promise<LegibilityPolicy>;
 
@@ -33,11 +38,11 @@ export class MenuState {
   onChange: () => void = () => undefined;
 
   private census = new Map<string, number>();
-  private readonly rules = new Map<string, Change & { isAutomatic: boolean }>();
+  private readonly rules = new Map<string, Rule>();
   private readonly refused = new Set<string>();
   private readonly overrides = new Map<number, Overrides>();
   private readonly expanded = new Set<number>();
-  private readonly steps: Step[] = [];
+  private steps: Step[] = [];
   /** What the passage looked like before the changes that are not yet reported: trying out three sizes is one choice. */
   private readonly unreported = new Map<Trait, { from: TextValue; before: TextValue }>();
   private writes: Promise<unknown> = Promise.resolve();
@@ -101,17 +106,25 @@ export class MenuState {
   choose(from: TextValue, to: TextValue): void {
     if (!this.passage) return;
     const { id } = this.passage;
-    const before = this.overrides.get(id) ?? {};
+    const { trait } = from;
     if (!this.unreported.has(from.trait)) this.unreported.set(from.trait, { from, before: this.shown(from) });
-    this.steps.push({ id, before, made: same(from, to) ? null : { from, to } });
-    this.override(id, { ...before, [from.trait]: same(from, to) ? null : to });
+    const made = same(from, to) ? null : { from, to };
+    this.steps.push({ id, trait, before: this.overrides.get(id)?.[trait], made });
+    this.override(id, trait, made && to);
   }
 
   undo(): void {
     const step = this.steps.pop();
     if (!step) return this.reject(this.applied);
-    this.override(step.id, step.before);
-    if (step.made) this.give(judged([step.made], "rejected"));
+    const { id, trait, before, made, spread } = step;
+    this.override(id, trait, before);
+    if (!made) return;
+    if (spread) {
+      if (spread.replaced) this.rules.set(keyOf(made.from), spread.replaced);
+      else this.rules.delete(keyOf(made.from));
+      this.sendRules();
+    }
+    this.give(judged([made], "rejected"));
   }
 
   accept(changes: Change[]): void {
@@ -120,14 +133,25 @@ export class MenuState {
     this.send({ kind: "close" });
   }
 
-  /** The choice itself is reported with the passage. */
+  /** The choice itself is reported with the passage, and undoing it takes it off the whole page. */
   spread(): void {
-    this.apply(this.ownChanges, false);
+    const changes = this.ownChanges;
+    for (const { from } of changes) {
+      const step = this.steps.findLast(({ id, trait }) => id === this.passage?.id && trait === from.trait);
+      if (step) step.spread = { replaced: this.rules.get(keyOf(from)) };
+    }
+    this.apply(changes, false);
   }
 
   /** Declines proposals, or undoes what was applied. */
   reject(changes: Change[]): void {
     for (const { from } of changes) this.refused.add(keyOf(from));
+    // A change that was spread goes from the passage that it was made on too.
+    const sources = this.steps.filter(({ made, spread }) => spread && changes.some(({ from }) => made && same(from, made.from)));
+    for (const { id, trait } of sources) {
+      this.override(id, trait, undefined);
+      this.steps = this.steps.filter((step) => step.id !== id || step.trait !== trait);
+    }
     // Declining leaves the page as it is, so the page is told nothing.
     if (changes.filter(({ from }) => this.rules.delete(keyOf(from))).length > 0) this.sendRules();
     this.give(judged(changes, "rejected"));
@@ -163,7 +187,10 @@ export class MenuState {
     this.onChange();
   }
 
-  private override(id: number, overrides: Overrides): void {
+  /** `undefined` leaves the trait to the page's rules. */
+  private override(id: number, trait: Trait, value: Overrides[Trait]): void {
+    const overrides = { ...this.overrides.get(id), [trait]: value };
+    if (value === undefined) delete overrides[trait];
     this.overrides.set(id, overrides);
     this.send({ kind: "override", id, overrides });
     this.onChange();
