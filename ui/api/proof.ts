@@ -1,10 +1,9 @@
-const utf8 = (text: string) => [...new TextEncoder().encode(text)];
-const sha256 = async (bytes: number[]) => [
-  ...new Uint8Array(await crypto.subtle.digest("SHA-256", Uint8Array.from(bytes))),
-];
+const utf8 = (text: string) => new TextEncoder().encode(text);
 
 /** What `prove` answers, if the Privet on that port knows the credential. */
 export async function expectedProof(port: number, nonce: string, token: string): Promise<string> {
-  const proof = await sha256([...utf8(`${port} ${nonce} `), ...(await sha256(utf8(token)))]);
-  return proof.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const secret = await crypto.subtle.digest("SHA-256", utf8(token));
+  const key = await crypto.subtle.importKey("raw", secret, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  const proof = new Uint8Array(await crypto.subtle.sign("HMAC", key, utf8(`${port} ${nonce}`)));
+  return Array.from(proof, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

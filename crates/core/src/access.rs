@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use parking_lot::{Mutex, RwLock};
 use privet_model::text::{clip, tidy};
@@ -78,8 +79,13 @@ fn hash(secret: &str) -> [u8; 32] {
     Sha256::digest(secret).into()
 }
 
-fn signed(message: &str, key: &[u8; 32]) -> String {
-    Sha256::new().chain_update(message).chain_update(key).finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Browsers keep it in their search settings, so it must stay the same from version to version.
+fn suggestion_key_of(credential: &[u8; 32]) -> String {
+    hex(&Sha256::new().chain_update("suggest").chain_update(credential).finalize())
 }
 
 #[derive(Serialize, Deserialize, TS)]
@@ -153,13 +159,13 @@ impl Keys {
     pub(crate) fn suggestion_key(&self, caller: &Caller) -> String {
         let paired = self.paired.read();
         let own = paired.iter().find(|known| Some(&known.id) == caller.browser.as_ref());
-        signed("suggest", &own.map_or_else(|| hash(&self.token), |known| known.hash))
+        suggestion_key_of(&own.map_or_else(|| hash(&self.token), |known| known.hash))
     }
 
     pub fn is_suggestion_key(&self, given: &str) -> bool {
         let paired = self.paired.read();
         let mut keys = paired.iter().map(|known| known.hash).chain([hash(&self.token)]);
-        keys.any(|key| hash(&signed("suggest", &key)) == hash(given))
+        keys.any(|key| hash(&suggestion_key_of(&key)) == hash(given))
     }
 
     pub(crate) fn pairing_code(&self) -> Result<PairingCode> {
@@ -193,12 +199,16 @@ impl Keys {
         Ok(Paired { id, token })
     }
 
-    /// Shows a browser, before it sends its credential, that this is the Privet it was paired with: the hex SHA-256 of
-    /// `"{port} {nonce} "` followed by the SHA-256 of the credential. The port in it defeats a relay from another port.
+    /// Shows a browser, before it sends its credential, that this is the Privet it was paired with: the hex HMAC-SHA-256
+    /// of `"{port} {nonce}"` under the SHA-256 of the credential. The port in it defeats a relay from another port.
     pub(crate) fn prove(&self, challenge: Challenge) -> Result<String> {
         let paired = self.paired.read();
         let known = paired.iter().find(|known| known.id == challenge.id).ok_or(Error::Denied)?;
-        Ok(signed(&format!("{} {} ", self.profile.folder.port(), challenge.nonce), &known.hash))
+        let mac = Hmac::<Sha256>::new_from_slice(&known.hash).map_err(Error::failed)?;
+        Ok(hex(&mac
+            .chain_update(format!("{} {}", self.profile.folder.port(), challenge.nonce))
+            .finalize()
+            .into_bytes()))
     }
 
     pub(crate) fn paired_browsers(&self, caller: &Caller) -> Result<Vec<PairedBrowser>> {
