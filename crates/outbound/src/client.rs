@@ -21,6 +21,18 @@ const MOST_REDIRECTS: usize = 5;
 #[derive(Clone)]
 pub struct Client(Arc<Transports>);
 
+/// Gives all the requests of one search the same isolated client, for as long as the proxy stays the same.
+#[derive(Clone, Default)]
+pub struct Circuit(Arc<parking_lot::Mutex<Option<Client>>>);
+
+impl Circuit {
+    pub fn client(&self, current: &Client) -> Client {
+        let mut kept = self.0.lock();
+        kept.take_if(|kept| kept.0.proxy != current.0.proxy);
+        kept.get_or_insert_with(|| current.isolated()).clone()
+    }
+}
+
 struct Transports {
     proxy: Option<Proxy>,
     /// Tells the proxy which requests may share a circuit.

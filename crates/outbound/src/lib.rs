@@ -23,7 +23,7 @@ mod settings;
 mod thumbnail;
 
 pub use bang_lists::{BangList, LARGEST_BANG_LIST, PublicBangList};
-pub use client::Client;
+pub use client::{Circuit, Client};
 pub use download::has_checksum;
 pub use engine::{Answer, Ask, Cursor, Engine, TEST_QUERY};
 pub use error::OutboundError;

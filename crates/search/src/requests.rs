@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use privet_model::PageId;
-use privet_outbound::{Failure, FailureKind, Outgoing};
+use privet_outbound::{Circuit, Failure, FailureKind, Outgoing};
 use privet_privacy::Hint;
 use privet_profile::ledger::Trace;
 use privet_profile::rules::Rules;
@@ -35,17 +35,18 @@ pub(crate) struct Arrival {
 pub(crate) struct Requests {
     context: Arc<Context>,
     query: Arc<Query>,
+    circuit: Circuit,
     under_way: JoinSet<Arrival>,
 }
 
 impl Requests {
     pub fn new(context: &Arc<Context>, query: &Arc<Query>) -> Self {
-        Self { context: context.clone(), query: query.clone(), under_way: JoinSet::new() }
+        Self { context: context.clone(), query: query.clone(), circuit: Circuit::default(), under_way: JoinSet::new() }
     }
 
     /// `row` is the query's, if the search leaves a trace.
     pub fn send(&mut self, source: usize, request: Request, row: Option<PageId>) {
-        let (context, query) = (self.context.clone(), self.query.clone());
+        let (context, query, circuit) = (self.context.clone(), self.query.clone(), self.circuit.clone());
         self.under_way.spawn(async move {
             let trace = row.map_or(Trace::InMemory, |row| Trace::Stored(Some(row)));
             let exchange = Exchange {
@@ -56,7 +57,7 @@ impl Requests {
                 sent: Mutex::default(),
             };
             // A reply that one engine's reader cannot cope with must not cost the others' results.
-            let outcome = AssertUnwindSafe(exchange.run(&query)).catch_unwind().await;
+            let outcome = AssertUnwindSafe(exchange.run(&query, &circuit)).catch_unwind().await;
             let outcome = outcome.unwrap_or_else(|_| {
                 Err(Failure::new(FailureKind::Unrecognised, "sent a reply that Privet failed to read"))
             });
@@ -84,14 +85,16 @@ struct Exchange<'a> {
 }
 
 impl Exchange<'_> {
-    async fn run(&self, query: &Query) -> Result<Found, Failure> {
+    async fn run(&self, query: &Query, circuit: &Circuit) -> Result<Found, Failure> {
         let client =
             self.context.config.client().map_err(|error| Failure::new(FailureKind::Refused, error.to_string()))?;
         let (hint, from) = match self.request {
             Request::Plain(from) => (None, from.as_ref()),
             Request::Hinted(hint, _) => (Some(hint), None),
         };
-        self.source.search(&client, self, (&query.text, &query.filters, &query.scope), hint, from).await
+        self.source
+            .search(&circuit.client(&client), self, (&query.text, &query.filters, &query.scope), hint, from)
+            .await
     }
 
     /// For a hint, one step checks the marks, spends the budget and writes the ledger. Gives whether it may leave.

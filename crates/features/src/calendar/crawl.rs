@@ -48,7 +48,7 @@ pub(super) async fn crawl(watcher: &Watcher, mut site: WatchedSite) -> Result<()
     if watcher.profile.rules().unreadable {
         return Err(Error::failed("some marks could not be read; review them first"));
     }
-    let (client, start) = (blocking(|| watcher.config.client())?, Address::parse(&site.url)?);
+    let (client, start) = (blocking(|| watcher.config.client())?.isolated(), Address::parse(&site.url)?);
     // Noted first, so that a crash cannot make Privet come back at every start.
     site.checked = Some(watcher.profile.now());
     let before = blocking(|| {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use privet_outbound::{Client, Fetch, Proxy, Purpose};
+use privet_outbound::{Circuit, Client, Fetch, Proxy, Purpose};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 
@@ -85,6 +85,17 @@ async fn only_requests_of_one_isolated_client_share_credentials() {
     }
     let names: HashSet<_> = names.lock().iter().cloned().collect();
     assert!(names.len() == 4 && !names.contains(""), "{names:?}");
+}
+
+#[tokio::test]
+async fn a_circuit_lasts_until_the_proxy_changes() {
+    let ((first, names), (second, later)) =
+        (socks_server(Offered::Takes, "").await, socks_server(Offered::Takes, "").await);
+    let circuit = Circuit::default();
+    for client in [&first, &first, &second] {
+        fetch(&circuit.client(client)).await;
+    }
+    assert_eq!((names.lock().iter().collect::<HashSet<_>>().len(), later.lock().len()), (1, 1));
 }
 
 #[tokio::test]
