@@ -85,11 +85,11 @@ pub fn run(runtime: &Runtime, folder: &Path, port: Option<u16>, mode: Mode, wind
     eprintln!("Privet is at http://127.0.0.1:{}/", privet.port());
     crate::cli::warn(&privet.damage()?);
 
+    // First run asks before downloading, so that a proxy can be set first. `serve` has no first run.
+    if mode == Mode::Serve || privet_core::status::is_set_up(&privet.person.profile)? {
+        runtime.spawn(fetch_encoder(privet.clone()));
+    }
     if let Some(window) = window {
-        // On first run the window asks before downloading, so that a proxy can be set first.
-        if privet_core::status::is_set_up(&privet.person.profile)? {
-            runtime.spawn(fetch_encoder(privet.clone()));
-        }
         (window.show)(runtime, &privet, mode, Box::pin(stop))?;
         return runtime.block_on(close(holding));
     }
@@ -99,7 +99,6 @@ pub fn run(runtime: &Runtime, folder: &Path, port: Option<u16>, mode: Mode, wind
             let pairing: privet_core::access::PairingCode = serde_json::from_slice(&json)?;
             eprintln!("There is no window here. Open this in a browser to pair it: {}", pairing.link);
         }
-        tokio::spawn(fetch_encoder(privet.clone()));
         stop.await;
         close(holding).await
     })

@@ -110,6 +110,11 @@ test("the popup shows the topic, keeps a page private, pauses, and shuts a site 
   await glanceAt("http://birds.example/resumed");
   await visitTo("http://birds.example/resumed");
   assert.doesNotMatch(JSON.stringify(await privet.pagesRead()), /\/paused"|never\.example\/page"/);
+  await page.goto("http://never.example/");
+  await inPopup(async (popup) => {
+    await popup.getByLabel("Never learn from this site").click();
+    await popup.getByText("This whole site is private").waitFor();
+  });
 });
 
 test("the side panel asks Privet for recommendations", async () => {

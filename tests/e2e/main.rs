@@ -19,5 +19,6 @@ mod privacy;
 mod proxy;
 mod reading;
 mod recommend;
+mod rules;
 mod search;
 mod support;

@@ -188,6 +188,22 @@ fn everything_goes_through_the_upstream_proxy_and_never_around_it() {
 }
 
 #[test]
+fn installing_the_authority_ends_the_unread_tunnels_of_listed_sites() {
+    let user = User::new(&format!("{LISTED}https = true"));
+    let app = user.serve();
+    let [mut listed, mut other] = ["localhost", "127.0.0.1"].map(|host| {
+        let site = echoing("HTTP/1.1 200 OK").replace("127.0.0.1", host);
+        let mut wire = ask(&app, &app.token, &format!("CONNECT {site} HTTP/1.1")).1;
+        write!(wire.get_mut(), "GET / HTTP/1.1\r\n\r\n").unwrap();
+        assert!(read_head(&mut wire).contains(" 200 ") && read_head(&mut wire).starts_with("get"));
+        wire
+    });
+    app.call("confirm_authority", json!({ "name": app.call("browser_setup", json!({}))["authority"]["name"] }));
+    assert_eq!(listed.read(&mut [0]).unwrap(), 0);
+    assert_echoes(&mut other);
+}
+
+#[test]
 fn tunnels_cannot_use_up_the_files_that_the_port_needs() {
     let user = User::new("engines = []");
     let usual = user.command(&["serve", "--port", "0"]);

@@ -69,6 +69,7 @@ function ThisPage({ url, page, act }: { url: string; page: PageInFront; act: Act
       </div>
       <label class="option">{box("keep_private", page.kept_private)} Keep this page private</label>
       <label class="option">{box("never_learn", page.never_learned)} Never learn from this site</label>
+      {page.site_is_private && <small>This whole site is private. To change that, open Topics in Privet’s window.</small>}
     </section>
   );
 }

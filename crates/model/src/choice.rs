@@ -80,6 +80,15 @@ pub enum Choice {
     SiteRank {
         site: Site,
         rank: Option<SiteRank>,
+        /// It was set on a private result, and would give that away.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        #[ts(as = "Option<bool>", optional)]
+        private: bool,
+    },
+    /// For the results that a pattern matches, in uBlacklist's syntax. One that starts with `@` is an exception to the rank.
+    PatternRank {
+        pattern: String,
+        rank: Option<SiteRank>,
     },
     PrivateWord {
         word: String,
@@ -121,6 +130,7 @@ impl Choice {
             Self::Mark { topic, .. } => format!("mark {topic}"),
             Self::SitePrivacy { site, .. } => format!("site_privacy {site}"),
             Self::SiteRank { site, .. } => format!("site_rank {site}"),
+            Self::PatternRank { pattern, .. } => format!("pattern_rank {pattern}"),
             Self::PrivateWord { word, .. } => format!("private_word {word}"),
             Self::OwnTopic { name, .. } => format!("own_topic {name}"),
             Self::PrivatePage { page, .. } => format!("private_page {}", page.0),
@@ -137,7 +147,8 @@ impl Choice {
         match &mut cleared {
             Self::Mark { sensitivity, .. } => *sensitivity = None,
             Self::SitePrivacy { privacy, .. } => *privacy = None,
-            Self::SiteRank { rank, .. } => *rank = None,
+            Self::SiteRank { rank, private, .. } => (*rank, *private) = (None, false),
+            Self::PatternRank { rank, .. } => *rank = None,
             Self::PrivateWord { private, .. } | Self::PrivatePage { private, .. } => *private = false,
             Self::OwnTopic { examples, .. } => *examples = None,
             Self::SiteLegibility { mode, .. } => *mode = None,

@@ -1,16 +1,18 @@
 //! Checks and saves what the user decides.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use privet_model::query::check_bang;
 use privet_model::text::{fold, tidy, words};
-use privet_model::{Choice, Site};
+use privet_model::{Address, Choice, Site, SitePrivacy};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::encoder::Encoder;
 use crate::profile::Lock;
-use crate::rules::Secrets;
+use crate::rules::{Pattern, Secrets};
+use crate::site_lists::SiteList;
 use crate::upkeep::Change;
 use crate::{Error, Profile, Result};
 
@@ -43,7 +45,7 @@ pub struct PastedSites {
 #[derive(Serialize, TS)]
 pub struct RankedSites {
     undo: Vec<Choice>,
-    /// The lines that named no site, counted from 1.
+    /// The lines that could not be read, counted from 1.
     unread_lines: Vec<usize>,
 }
 
@@ -52,9 +54,32 @@ impl Choices {
         Self { profile: profile.clone(), encoder: encoder.clone() }
     }
 
-    /// Returns the choices that undo these.
+    /// Returns the choices that undo these. The examples of an own topic join those that it has: to replace them, take
+    /// the topic off earlier in the same list.
     pub fn choose(&self, choices: Vec<Choice>) -> Result<Vec<Choice>> {
-        self.choose_if(choices, || Ok(true))
+        let rules = self.profile.rules();
+        let (mut pooled, mut topics) = (Vec::new(), HashMap::new());
+        for choice in choices {
+            let mut choice = self.checked(choice)?;
+            let subject = choice.subject();
+            // A rule that was stored before can come back by an undo.
+            if !rules.choices.contains_key(&subject) {
+                check_site(&choice)?;
+            }
+            if let Choice::OwnTopic { examples, .. } = &mut choice {
+                let earlier = topics.get(&subject).or(rules.choices.get(&subject));
+                if let (Some(new), Some(Choice::OwnTopic { examples: Some(old), .. })) = (examples, earlier) {
+                    *new = old.iter().chain(new.iter().filter(|example| !old.contains(example))).cloned().collect();
+                }
+                topics.insert(subject, choice.clone());
+            }
+            pooled.push(choice);
+        }
+        let undo = self.choose_if(pooled, || Ok(true))?.into_iter().flat_map(|old| {
+            let removal = matches!(old, Choice::OwnTopic { examples: Some(_), .. }).then(|| old.cleared());
+            removal.into_iter().chain([old])
+        });
+        Ok(undo.collect())
     }
 
     /// For choices that were worked out from earlier ones. `still_holds` is asked when no other choice can come between.
@@ -128,6 +153,11 @@ impl Choices {
                 }
                 Choice::OwnTopic { name: phrase(&name)?, examples: Some(examples) }
             }
+            Choice::SiteRank { rank: None, .. } => choice.cleared(),
+            Choice::PatternRank { pattern, rank: Some(rank) } => {
+                let wrong = || Error::invalid("this pattern cannot be read; write it like *://example.org/blog/*");
+                Choice::PatternRank { pattern: Pattern::parse(&pattern).ok_or_else(wrong)?.text, rank: Some(rank) }
+            }
             Choice::Bang { name, address } => {
                 let name = fold(name.trim().trim_start_matches('!'));
                 address.iter().try_for_each(|address| check_bang(&name, address.trim())).map_err(Error::Invalid)?;
@@ -142,48 +172,50 @@ impl Choices {
 
     /// Those that differ from the default. Private words, sites and topics give away what they hide, so they are private too.
     pub fn list(&self, show_private: bool) -> Result<Vec<Choice>> {
-        let is_shown = |choice: &&Choice| {
-            let is_harmless = matches!(choice, Choice::Mark { .. } | Choice::SiteRank { .. } | Choice::Bang { .. });
-            **choice != choice.cleared() && (is_harmless || show_private)
+        let rules = self.profile.rules();
+        let privately_read = if show_private { HashSet::new() } else { self.privately_read_sites()? };
+        let is_harmless = |choice: &Choice| match choice {
+            Choice::Mark { .. } | Choice::Bang { .. } => true,
+            Choice::PatternRank { pattern, .. } => !rules.secrets.has_private_word(pattern),
+            Choice::SiteRank { site, private, .. } => {
+                let is_hidden = |address| rules.secrets.hides_site_of(&address);
+                !private
+                    && !privately_read.contains(site.as_str())
+                    && !rules.secrets.has_private_word(site.as_str())
+                    && !Address::parse(&format!("https://{site}/")).is_ok_and(is_hidden)
+            }
+            _ => false,
         };
-        Ok(self.profile.rules().choices.values().filter(is_shown).cloned().collect())
+        let is_shown = |choice: &&Choice| **choice != choice.cleared() && (show_private || is_harmless(choice));
+        Ok(rules.choices.values().filter(is_shown).cloned().collect())
+    }
+
+    /// The sites on which the user has read private pages, and no others.
+    fn privately_read_sites(&self) -> Result<HashSet<String>> {
+        let (hosts, pages) = (self.profile.store.hosts_of_pages()?, self.profile.pages());
+        let mut is_private = HashMap::new();
+        for (host, page) in hosts.iter().filter_map(|(id, host)| Some((host, pages.get(*id)?))) {
+            Site::enclosing(host).for_each(|site| *is_private.entry(site).or_insert(true) &= !page.is_cleared());
+        }
+        Ok(is_private.into_iter().filter(|&(_, is_private)| is_private).map(|(site, _)| site.into()).collect())
     }
 
     pub fn rank_sites(&self, pasted: PastedSites) -> Result<RankedSites> {
-        let (sites, unread_lines) = read_sites(&pasted.list);
-        let undo =
-            self.choose(sites.into_iter().map(|site| Choice::SiteRank { site, rank: Some(pasted.rank) }).collect())?;
-        Ok(RankedSites { undo, unread_lines })
+        let list = SiteList::read(&pasted.list, pasted.rank, self.profile.rules().choices.values());
+        Ok(RankedSites { undo: self.choose(list.choices.into_values().collect())?, unread_lines: list.unread_lines })
     }
 }
 
-fn read_sites(list: &str) -> (Vec<Site>, Vec<usize>) {
-    let (mut sites, mut unread) = (Vec::new(), Vec::new());
-    for (number, line) in (1..).zip(list.lines()) {
-        let line = line.split(['#', '!']).next().unwrap_or_default();
-        let entries = line.split([',', ';', ' ', '\t']).map(|entry| entry.trim_matches(['"', '|', '^', '\u{feff}']));
-        let entries: Vec<_> = entries.filter(|entry| !["", "0.0.0.0", "127.0.0.1"].contains(entry)).collect();
-        let site = |entry: &&str| Site::parse(entry).ok().filter(|site| site.as_str().contains('.'));
-        match entries.iter().map(site).collect::<Option<Vec<_>>>() {
-            Some(found) => sites.extend(found),
-            None => unread.push(number),
+/// A rule for all of a public suffix is a slip, unless it hides or ranks the customers of one host, such as blogspot.com.
+fn check_site(choice: &Choice) -> Result<()> {
+    match choice {
+        Choice::SitePrivacy { site, privacy: Some(SitePrivacy::Ordinary) } => site.single()?,
+        Choice::SitePrivacy { site, privacy: Some(_) } | Choice::SiteRank { site, rank: Some(_), .. }
+            if !site.is_hosting_suffix() =>
+        {
+            site.single()?
         }
-    }
-    (sites, unread)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn pasted_lists_are_read_as_people_keep_them() {
-        let list = "My list\r\n\r\n*://*.A.example/*\n0.0.0.0 b.example # ads\nhttps://www.c.example/x, d.example;||e.example^";
-        let (sites, unread) = read_sites(list);
-        assert_eq!(
-            sites.iter().map(Site::as_str).collect::<Vec<_>>(),
-            ["a.example", "b.example", "c.example", "d.example", "e.example"]
-        );
-        assert_eq!(unread, [1]);
-    }
+        _ => return Ok(()),
+    };
+    Ok(())
 }

@@ -76,6 +76,7 @@ fn page_named(typed: &str) -> Result<Fingerprint> {
 /// Whoever gives a path means a part of the site, and would lose all of it.
 fn site_named(typed: &str) -> Result<Site> {
     let site = Site::parse(typed)?;
+    site.single()?;
     let after_scheme = typed.trim().split_once("://").map_or(typed.trim(), |(_, rest)| rest);
     if after_scheme.trim_end_matches(['/', '*']).contains(['/', '?', '#']) {
         return Err(Error::invalid(format!(

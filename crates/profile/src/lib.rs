@@ -29,6 +29,7 @@ mod profile;
 pub mod random;
 pub mod rules;
 pub mod settings;
+mod site_lists;
 pub mod snapshot;
 pub mod topics;
 pub mod upkeep;

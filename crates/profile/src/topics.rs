@@ -42,8 +42,10 @@ pub struct TopicView {
 pub struct MarkRequest {
     /// A path or an id.
     pub topic: String,
-    /// Above 0, it marks the topic and all below it. 0 takes the mark off, an inherited one too.
-    pub sensitivity: f32,
+    /// Without one, the topic and all below it are marked. The same goes for one above 0, but if the topic is marked
+    /// already, the exceptions below it then stay. 0 takes the mark off, an inherited one too.
+    #[ts(optional)]
+    pub sensitivity: Option<f32>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -88,12 +90,12 @@ impl Topics {
         let (tree, topic, rules) = (self.profile.tree, self.profile.find_topic(&request.topic)?, self.profile.rules());
         let set = |topic: TopicId, sensitivity| Choice::Mark { topic: tree[topic].key.clone(), sensitivity };
         let mut choices = Vec::new();
-        if request.sensitivity > 0.0 {
+        if request.sensitivity.is_none_or(|sensitivity| sensitivity > 0.0 && !rules.marks.covers(topic)) {
             let is_exempt =
                 |&below: &TopicId| rules.choices.get(&set(below, None).subject()) == Some(&set(below, Some(0.0)));
             choices.extend(tree.subtree(topic).skip(1).filter(is_exempt).map(|below| set(below, None)));
         }
-        choices.push(set(topic, Some(request.sensitivity)));
+        choices.push(set(topic, request.sensitivity.or(Some(1.0))));
         self.choices.choose(choices)
     }
 

@@ -84,7 +84,8 @@ pub(crate) fn personalize(
     let place = |(position, mut ranked): (usize, Ranked)| {
         let mut position = position as f32;
         let choice = chosen.iter().position(|(_, page, _)| *page == ranked.fingerprint);
-        let (tier, reason) = match (snapshot.rules.rank_of(ranked.result.address.site()), choice) {
+        let (tier, reason) = match (snapshot.rules.ranks.rank_of(&ranked.result.address, &ranked.result.title), choice)
+        {
             _ if rejected.iter().any(|(_, page)| *page == ranked.fingerprint) => (Tier::Rejected, Reason::Rejected),
             (Some(SiteRank::Pin), _) => (Tier::Pinned, Reason::Site(SiteRank::Pin)),
             (_, Some(choice)) => {

@@ -101,8 +101,9 @@ impl Searches {
 
 fn answer(context: &Context, query: &Query, state: &State, page: usize, first_sent: usize) -> Result<JsonResults> {
     let ranked = state.pages.get(page).map_or(&[][..], ResultPage::ranked);
-    let allowed =
-        ranked.iter().filter(|ranked| state.rules.rank_of(ranked.result.address.site()) != Some(SiteRank::Block));
+    let allowed = ranked.iter().filter(|ranked| {
+        state.rules.ranks.rank_of(&ranked.result.address, &ranked.result.title) != Some(SiteRank::Block)
+    });
     let results = allowed.zip(1..).map(|(ranked, place)| {
         let engines = query.labels(&ranked.sources);
         JsonResult {

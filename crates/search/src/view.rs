@@ -5,6 +5,7 @@ use privet_model::{PageId, SiteRank, Tree};
 use privet_outbound::{FailureKind, Outgoing, Purpose};
 use privet_profile::finding::GoodMatches;
 use privet_profile::history::PageView;
+use privet_profile::rules::RankRule;
 use privet_profile::{Result, blocking};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -66,7 +67,8 @@ struct ResultView {
     only_hinted: bool,
     /// Why it has moved.
     why: Option<String>,
-    site_rank: Option<SiteRank>,
+    /// The user's rule that applies to it.
+    rule: Option<RankRule>,
     rejected: bool,
 }
 
@@ -131,9 +133,11 @@ impl Searches {
 
 fn view(context: &Context, search: &Search, state: &State, show_private: bool) -> Result<SearchView> {
     let query = &*search.query;
-    let rank =
-        |ranked: &Ranked| query.is_personal().then(|| state.rules.rank_of(ranked.result.address.site())).flatten();
+    let rule = |Ranked { result, .. }: &Ranked| {
+        state.rules.ranks.applying_to(&result.address, &result.title).filter(|_| query.is_personal())
+    };
     let result = |(position, ranked): (usize, &Ranked)| {
+        let hides_rule = rule(ranked).is_some_and(|rule| rule.private) && !show_private && !state.route.is_private();
         Ok(ResultView {
             url: ranked.result.address.as_str().into(),
             site: ranked.result.address.site().into(),
@@ -142,12 +146,12 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
             engines: query.labels(&ranked.sources),
             engine_rank: ranked.engine_rank,
             only_hinted: ranked.only_hinted,
-            why: why(context, ranked, position, show_private)?,
-            site_rank: rank(ranked),
+            why: why(context, ranked, position, show_private)?.filter(|_| !hides_rule),
+            rule: rule(ranked).filter(|_| !hides_rule).cloned(),
             rejected: ranked.reason == Some(Reason::Rejected),
         })
     };
-    let is_blocked = |ranked: &Ranked| rank(ranked) == Some(SiteRank::Block);
+    let is_blocked = |ranked: &Ranked| rule(ranked).is_some_and(|rule| rule.rank == Some(SiteRank::Block));
     let shown =
         |page: &ResultPage| page.ranked().iter().enumerate().filter(|(_, it)| !is_blocked(it)).map(result).collect();
     let replies = state.last_replies();

@@ -1,10 +1,18 @@
-//! The rules for addresses as SQL functions, so that an upgrade can apply them to what is stored.
+//! Stored addresses, and the rules for them as SQL functions, so that an upgrade can apply those.
 
-use privet_model::{Address, Fingerprint};
+use privet_model::{Address, Fingerprint, PageId};
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::{Connection, ToSql};
 
-use crate::Result;
+use crate::{Result, Store, rows};
+
+impl Store {
+    /// Of each web page that was visited.
+    pub fn hosts_of_pages(&self) -> Result<Vec<(PageId, String)>> {
+        let sql = "SELECT id, site FROM pages WHERE visit_count > 0 AND NOT is_query AND site != ''";
+        self.read(|db| rows(db, sql, [], |row| Ok((PageId(row.get(0)?), row.get(1)?))))
+    }
+}
 
 pub(crate) fn add_functions(db: &Connection) -> Result<()> {
     add(db, "kept_address", 1, |address, _| Ok(String::from(address.without_secrets())))?;
@@ -31,7 +39,7 @@ mod tests {
     use privet_model::{Choice, Tree};
 
     use super::*;
-    use crate::{Store, open, rows};
+    use crate::open;
 
     const KEY: &str = "k3J9x0Qa7m2P5w8z";
 

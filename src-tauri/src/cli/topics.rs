@@ -22,9 +22,10 @@ pub enum Topics {
     Mark {
         /// Such as Arts/Music/Opera
         path: String,
-        /// Above 0 and up to 1: the higher, the further up the tree the caution reaches
-        #[arg(long, default_value_t = 1.0, value_name = "X", allow_negative_numbers = true)]
-        sensitivity: f32,
+        /// Above 0 and up to 1: the higher, the further up the tree the caution reaches [default: 1].
+        /// On a topic that is marked already, it keeps the exceptions below
+        #[arg(long, value_name = "X", allow_negative_numbers = true)]
+        sensitivity: Option<f32>,
     },
     /// Take a mark off, a default or inherited one too
     Unmark { path: String },
@@ -35,13 +36,16 @@ impl Topics {
         let (topic, sensitivity) = match self {
             Self::List { json, show_private } => return list(link, json, show_private).await,
             Self::Mark { path, sensitivity } => {
-                ensure!(sensitivity > 0.0 && sensitivity <= 1.0, "--sensitivity must be above 0 and at most 1");
+                ensure!(
+                    sensitivity.is_none_or(|given| given > 0.0 && given <= 1.0),
+                    "--sensitivity must be above 0 and at most 1"
+                );
                 (path, sensitivity)
             }
-            Self::Unmark { path } => (path, 0.0),
+            Self::Unmark { path } => (path, Some(0.0)),
         };
         link.call::<Vec<Choice>>("mark", MarkRequest { topic, sensitivity }).await?;
-        eprintln!("{}", if sensitivity > 0.0 { "Marked as sensitive." } else { "No longer marked." });
+        eprintln!("{}", if sensitivity != Some(0.0) { "Marked as sensitive." } else { "No longer marked." });
         Ok(())
     }
 }

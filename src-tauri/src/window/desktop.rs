@@ -47,6 +47,11 @@ pub(super) fn integrate(app: &AppHandle, privet: &Arc<Privet>) -> Result<bool> {
     Ok(catch_unwind(AssertUnwindSafe(|| tray(app))).is_ok_and(|tray| tray.is_ok()))
 }
 
+/// The shortcut is grabbed through X11, which on Wayland succeeds and then never hears a key.
+pub(super) fn is_wayland() -> bool {
+    std::env::var_os("WAYLAND_DISPLAY").is_some_and(|display| !display.is_empty())
+}
+
 fn apply(app: &AppHandle, before: &DesktopSettings, wanted: &DesktopSettings, has_shortcuts: bool) -> Result<()> {
     use anyhow::Context;
     if wanted.start_at_login != before.start_at_login {
@@ -54,7 +59,7 @@ fn apply(app: &AppHandle, before: &DesktopSettings, wanted: &DesktopSettings, ha
         (if wanted.start_at_login { entry.enable() } else { entry.disable() })
             .context("`desktop.start_at_login` could not be applied")?;
     }
-    if wanted.shortcut != before.shortcut {
+    if wanted.shortcut != before.shortcut && !is_wayland() {
         anyhow::ensure!(has_shortcuts, "`desktop.shortcut`: this desktop lets no program set a global shortcut");
         app.global_shortcut().unregister_all()?;
         if !wanted.shortcut.trim().is_empty() {

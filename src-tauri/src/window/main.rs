@@ -71,9 +71,10 @@ fn open(app: &AppHandle, privet: &Arc<Privet>, has_tray: bool, hidden: bool) -> 
     let home: Url = format!("http://127.0.0.1:{}/", privet.port()).parse()?;
     let origin = home.origin();
     let script = format!(
-        "if (location.origin === {:?}) window.privetToken = {:?};",
+        "if (location.origin === {:?}) {{ window.privetToken = {:?}; window.privetOnWayland = {}; }}",
         origin.ascii_serialization(),
-        privet.access.token()
+        privet.access.token(),
+        desktop::is_wayland()
     );
     let (for_links, for_windows) = (app.clone(), app.clone());
     let window = WebviewWindowBuilder::new(app, WINDOW, WebviewUrl::External(home))

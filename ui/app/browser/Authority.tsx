@@ -1,6 +1,8 @@
 import type { OfferedAuthority } from "../../api/generated";
 import { act, call, Copyable, dateTime, Notice } from "../kit";
 
+const CONFIRMED = "Privet learns from listed HTTPS sites now. Reload any of their pages that are open.";
+
 const Places = () => (
   <ul class="small">
     <li>Firefox: Settings › Privacy &amp; Security › Certificates › View Certificates › Authorities.</li>
@@ -31,7 +33,7 @@ export function Authority({ authority: { name, expires, installed, file } }: { a
       {!installed && (
         <button
           class="primary"
-          onClick={() => act(() => call("confirm_authority", { name }), "Listed HTTPS sites now get the page script.")}
+          onClick={() => act(() => call("confirm_authority", { name }), CONFIRMED)}
         >
           I have installed it
         </button>

@@ -23,6 +23,7 @@ export function Extension() {
         {browser === "chromium" ? (
           <li>
             Open <code>chrome://extensions</code>, switch on Developer mode, choose Load unpacked and pick that folder.
+            Leave Developer mode on: without it, the browser switches the extension off.
           </li>
         ) : (
           <li>

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { ProxySetup } from "../../api/generated";
 import { act, call, Card, changeSettings, Copyable, Loaded, Radios, Switch, useCall } from "../kit";
 import { Authority } from "./Authority";
+import { EmbeddedConfiguration, FixedProxy, ServedConfiguration } from "./configurations";
 import { SiteList } from "./Sites";
 
 const REACH = [
@@ -11,26 +12,25 @@ const REACH = [
 
 function Connecting({ setup }: { setup: ProxySetup }) {
   const [reach, setReach] = useState<(typeof REACH)[number][0]>("listed_pac");
+  const isFixed = setup.has_upstream && reach === "whole_pac";
   const renew = () => act(() => call("renew_proxy_password", {}), "Give your browsers the new password and address.");
   return (
     <>
       <h3>Point a browser at it</h3>
       <Radios compact label="Send through Privet" value={reach} options={REACH} onChange={setReach} />
-      <Copyable label="auto-configuration address" text={setup[reach]} />
-      <ul class="small">
-        <li>Firefox: Settings › Network Settings › Automatic proxy configuration URL.</li>
-        <li>
-          Chrome, Edge, Brave: your system’s proxy settings, or start it with <code>--proxy-pac-url=ADDRESS</code>.
-        </li>
-        <li>Safari: System Settings › Network › Details › Proxies › Automatic proxy configuration.</li>
-        {reach === "listed_pac" && <li>Restart the browser whenever you change the list.</li>}
-      </ul>
+      {isFixed ? (
+        <FixedProxy port={setup.port} />
+      ) : setup.has_upstream ? (
+        <EmbeddedConfiguration address={setup.listed_pac} />
+      ) : (
+        <ServedConfiguration address={setup[reach]} namesSites={reach === "listed_pac"} />
+      )}
       <details>
         <summary>
           The browser will ask for a name, <code>privet</code>, and this password
         </summary>
         <div class="stack tight">
-          <Copyable label="proxy password" text={setup.proxy_password} />
+          <Copyable label="proxy password" text={setup.proxy_password} secret />
           <button onClick={renew}>Replace the password</button>
         </div>
       </details>

@@ -1,15 +1,14 @@
 import { useState } from "preact/hooks";
 import type { CircleView } from "../../api/generated";
-import { act, ask, call, Card, Copyable, count, Dialog, Field, Form, Loaded, messageOf, Notice, useCall } from "../kit";
+import { act, ask, call, Card, Copyable, count, Dialog, Field, Form, Loaded, messageOf, Notice, useCall, sitesIn } from "../kit";
 import { Share } from "./Share";
-
-export const sitesIn = (typed: string) => typed.split(/[\s,;]+/).filter(Boolean);
 
 export function Circle({ circle }: { circle: CircleView }) {
   const { id, name, sites, waiting } = circle;
   const [open, setOpen] = useState<"share" | "invitation">();
   const close = () => setOpen(undefined);
   const setSites = (chosen: string[]) => act(() => call("set_circle_sites", { id, sites: chosen }));
+  const addSites = (typed: string) => act(() => call("set_circle_sites", { id, sites: [...sites, ...sitesIn(typed)] }));
   const remove = (site: string) => setSites(sites.filter((other) => other !== site));
   const sync = () =>
     act(
@@ -55,7 +54,7 @@ export function Circle({ circle }: { circle: CircleView }) {
           </li>
         ))}
       </ul>
-      <Form class="row fields" onSubmit={(text) => setSites([...sites, ...sitesIn(text("site"))])}>
+      <Form class="row fields" onSubmit={(text) => addSites(text("site"))}>
         <Field label="Add a site">
           <input name="site" required placeholder="example.org" spellcheck={false} />
         </Field>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { act, call, Card, Field, Form, Loaded, Page, Radios, useCall } from "../kit";
-import { Circle, sitesIn } from "./Circle";
+import { act, call, Card, Field, Form, Loaded, Page, Radios, useCall, sitesIn } from "../kit";
+import { Circle } from "./Circle";
 
 export function Circles() {
   return (
@@ -25,9 +25,10 @@ function Enter() {
   const [way, setWay] = useState<"create" | "join">("create");
   const joining = way === "join";
   const submit = (text: (name: string) => string) => {
-    const common = { folder: text("folder").trim(), sites: sitesIn(text("sites")) };
-    const enter = () =>
-      joining ? call("join_circle", { ...common, invitation: text("invitation") }) : call("create_circle", common);
+    const enter = () => {
+      const common = { folder: text("folder").trim(), sites: sitesIn(text("sites")) };
+      return joining ? call("join_circle", { ...common, invitation: text("invitation") }) : call("create_circle", common);
+    };
     return act(enter, "Nothing is shared until you have seen your share.");
   };
   return (

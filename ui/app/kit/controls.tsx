@@ -110,11 +110,17 @@ export function Form(props: {
   );
 }
 
-/** Text to be pasted elsewhere. */
-export function Copyable({ text, label }: { text: string; label: string }) {
+/** Text to be pasted elsewhere. A `secret` one can be copied without being shown. */
+export function Copyable({ text, label, secret }: { text: string; label: string; secret?: boolean }) {
+  const [isMasked, setMasked] = useState(secret);
   return (
     <div class="copyable">
-      <code>{text}</code>
+      <code>{isMasked ? "••••••••••••" : text}</code>
+      {secret && (
+        <button type="button" aria-label={`${isMasked ? "Show" : "Hide"} ${label}`} onClick={() => setMasked(!isMasked)}>
+          {isMasked ? "Show" : "Hide"}
+        </button>
+      )}
       <button
         type="button"
         aria-label={`Copy ${label}`}

@@ -11,6 +11,7 @@ export { More } from "./More";
 export { ask, Dialog, Menu } from "./overlays";
 export { PrivateHidden } from "./PrivateHidden";
 export { navigate, useLocation } from "./router";
+export { sitesIn } from "./sites";
 export { Slider } from "./Slider";
 export { refresh, useShowPrivate, useStatus } from "./state";
 export { createStore } from "./store";

@@ -1,11 +1,11 @@
 import { useRef } from "preact/hooks";
-import type { ResultView, SearchView, SiteRank } from "../../api/generated";
-import { act, call, choose, Highlighted, Menu, useStatus } from "../kit";
+import type { ResultView, SearchView } from "../../api/generated";
+import { act, call, Highlighted, Menu, useStatus } from "../kit";
 import type { MenuItem } from "../kit/overlays";
 import { openLegibility } from "../legibility";
 import { PageLink, shortAddress } from "../pages/PageLink";
-import { RANKS } from "../settings/ranks";
 import { useNoTrace } from "./noTrace";
+import { ruleActions } from "./ruleActions";
 
 interface Props {
   result: ResultView;
@@ -16,14 +16,12 @@ interface Props {
 }
 
 export function Result({ result, view, explains, onReorder }: Props) {
-  const { url, site, title, content, why, rejected } = result;
+  const { url, title, content, why, rejected } = result;
   const isOwner = useStatus().profile !== null;
   const noTrace = useNoTrace();
   // The page opens even if Privet has closed meanwhile.
   const teach = () => isOwner && call("open_result", { id: view.id, url }).catch(() => undefined);
   const reject = (rejected: boolean) => call("reject_result", { id: view.id, url, rejected });
-  const rank = (rank: SiteRank | null) =>
-    choose([{ kind: "site_rank", site, rank }], rank ? `${RANKS[rank].done} ${site}.` : `${site} has no rule now.`);
   const actions: MenuItem[] = [];
   if (!view.no_trace && !noTrace) {
     const done = rejected ? "Taken back." : "Noted. This result and its like move down for this query.";
@@ -37,14 +35,7 @@ export function Result({ result, view, explains, onReorder }: Props) {
         ),
     ]);
   }
-  for (const wanted of site ? (Object.keys(RANKS) as SiteRank[]) : []) {
-    const { verb, gerund } = RANKS[wanted];
-    actions.push(
-      wanted === result.site_rank
-        ? [`Stop ${gerund} ${site}`, () => rank(null)]
-        : [`${verb} ${site}`, () => rank(wanted)],
-    );
-  }
+  actions.push(...ruleActions(result, view));
   const snippet = useRef<HTMLParagraphElement>(null);
   actions.push(["Make this easier to read", () => openLegibility(snippet.current)]);
   return (

@@ -16,4 +16,4 @@ export function setNoTrace(on: boolean) {
 }
 
 /** Keeps the browser's own report of the page from being learned. The page opens even if Privet has closed. */
-export const openWithoutTrace = (url: string) => call("open_result", { id: "", url }).catch(() => undefined);
+export const openWithoutTrace = (url: string) => call("open_without_trace", url).catch(() => undefined);

@@ -5,6 +5,8 @@ import { leavesNoTrace } from "./noTrace";
 
 export interface Remembered {
   id: string;
+  /** The run of Privet that knows the id. */
+  run: string;
   /** The order on the screen where it was held still, as places in the search's own. */
   order?: number[];
   enginesOrder?: boolean;
@@ -41,7 +43,7 @@ export function requestIn({ searchParams }: URL): SearchRequest | undefined {
   return { query, filters, no_trace: searchParams.get("no_trace") === "1" || leavesNoTrace() };
 }
 
-export const enterInHistory = (id: string) => history.replaceState({ id } satisfies Remembered, "");
+export const enterInHistory = (id: string, run: string) => history.replaceState({ id, run } satisfies Remembered, "");
 
 /** An unpaired browser's query cannot be judged, so it counts as private too. */
 export const isDiscreet = (view: SearchView) => view.is_private || view.no_trace;

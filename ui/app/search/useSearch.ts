@@ -12,24 +12,27 @@ const GRACE_MS = 700;
 const startedBySite = document.documentElement.dataset.startedBy === "site";
 
 /** What the history's current entry asks for. */
-function arrive(place: URL) {
+function arrive(place: URL, run: string) {
   const handed = takeRequest();
   const request = handed ?? requestIn(place);
-  const id = remembered()?.id;
-  return { request, id, needsConsent: startedBySite && !handed && !id && request !== undefined };
+  const earlier = remembered();
+  // After a restart, a search that the address names is run again. One that a forget has ended is not.
+  const id = request && earlier?.run !== run ? undefined : earlier?.id;
+  return { request, id, isNew: !earlier, needsConsent: startedBySite && !handed && !earlier && request !== undefined };
 }
 
 /** Runs or resumes the search of one history entry, and follows it until every engine has answered. */
 export function useSearch(place: URL) {
-  const [{ request, id: earlierId, needsConsent }] = useState(() => arrive(place));
+  const { access, run } = useStatus();
+  const [{ request, id: earlierId, isNew, needsConsent }] = useState(() => arrive(place, run));
   const [id, setId] = useState(earlierId);
   const [shown, setShown] = useState<{ view: SearchView; withPrivate: boolean }>();
   const [error, setError] = useState<string>();
   const [pagesAsked, setPagesAsked] = useState(0);
   const pagesSent = useRef(0);
   const showPrivate = useShowPrivate();
-  const isGuest = useStatus().access === "guest";
-  const { mayShow, reveal } = useConcealment(!earlierId);
+  const isGuest = access === "guest";
+  const { mayShow, reveal } = useConcealment(isNew);
 
   useEffect(() => {
     if (!request || earlierId || needsConsent) return;
@@ -37,7 +40,7 @@ export function useSearch(place: URL) {
     const stop = new AbortController();
     const begin = (view: SearchView) => {
       if (view.redirect && !inWindow) return location.replace(view.redirect);
-      enterInHistory(view.id);
+      enterInHistory(view.id, run);
       nameInHistory(view);
       setShown({ view, withPrivate: false });
       setId(view.id);
@@ -66,7 +69,7 @@ export function useSearch(place: URL) {
   const view = shown && (error || (shown.withPrivate && !showPrivate) ? withoutReasons(shown.view) : shown.view);
   const isConcealed = view !== undefined && isDiscreet(view) && !mayShow;
   // A query in the address may have turned private since, so it waits for the view or for the word that there is none.
-  const unanswered = earlierId && !error ? undefined : request;
+  const unanswered = isNew || error ? request : undefined;
   const typed: SearchRequest | undefined = view && {
     query: view.query,
     filters: view.filters,

@@ -2,6 +2,13 @@ import type { DesktopSettings, Model } from "../../api/generated";
 import { Card, changeSettings, Field, Form, Loaded, Notice, Page, Radios, Switch, useCall, useStatus } from "../kit";
 import { Encoder } from "./Encoder";
 
+declare global {
+  interface Window {
+    /** Set in the app's own window. */
+    privetOnWayland?: boolean;
+  }
+}
+
 const MODELS = [
   ["english", "English", "Small and quick. A query in another language gets no hint, and takes the private route."],
   ["multilingual", "Multilingual", "Larger and slower. Your pages are read again after a change."],
@@ -74,18 +81,25 @@ function Desktop({ desktop }: { desktop: DesktopSettings }) {
         checked={desktop.close_to_tray}
         onChange={(close_to_tray) => change({ close_to_tray })}
       />
-      <Form class="row fields" onSubmit={async (text) => void (await change({ shortcut: text("shortcut").trim() }))}>
-        <Field label="Shortcut that raises the window, such as Ctrl+Alt+Space">
-          <input
-            key={desktop.shortcut}
-            name="shortcut"
-            defaultValue={desktop.shortcut}
-            placeholder="None"
-            spellcheck={false}
-          />
-        </Field>
-        <button>Save</button>
-      </Form>
+      {window.privetOnWayland ? (
+        <p>
+          On Wayland, Privet cannot set a shortcut itself. To raise the window by a key, add a custom shortcut in your
+          desktop’s keyboard settings that runs <code>privet</code>.
+        </p>
+      ) : (
+        <Form class="row fields" onSubmit={async (text) => void (await change({ shortcut: text("shortcut").trim() }))}>
+          <Field label="Shortcut that raises the window, such as Ctrl+Alt+Space">
+            <input
+              key={desktop.shortcut}
+              name="shortcut"
+              defaultValue={desktop.shortcut}
+              placeholder="None"
+              spellcheck={false}
+            />
+          </Field>
+          <button>Save</button>
+        </Form>
+      )}
     </Card>
   );
 }

@@ -4,9 +4,12 @@ import { changeSettings, createStore, Form, useDraft } from "../kit";
 /** A proxy that is typed but not saved protects nothing, so whatever would send waits for it. */
 export const isProxyUnsaved = createStore(false);
 
+const PASSWORD = /(?<=^[^/]*\/\/[^:]*:).+(?=@)/;
+const MASK = "••••";
+
 export function ProxyForm({ proxy }: { proxy: string | null }) {
-  const [typed, setTyped] = useDraft(proxy ?? "");
-  const wanted = typed.trim() || null;
+  const [typed, setTyped] = useDraft(proxy?.replace(PASSWORD, MASK) ?? "");
+  const wanted = typed.trim().replace(MASK, () => proxy?.match(PASSWORD)?.[0] ?? "") || null;
   const isUnsaved = wanted !== (proxy || null);
   useLayoutEffect(() => {
     isProxyUnsaved.set(isUnsaved);

@@ -9,13 +9,14 @@ interface Rule {
   note?: string;
   /** Takes the rule off. */
   removal: Choice;
+  edit?: () => void;
 }
 
 /** A pasted list can hold many thousands, so a long one is searched. */
 export function Rules({ rules }: { rules: Rule[] }) {
   const [typed, setTyped] = useState("");
   const isLong = rules.length > MOST_SHOWN;
-  const found = rules.filter(({ name }) => !isLong || name.includes(typed.trim().toLowerCase()));
+  const found = rules.filter(({ name }) => !isLong || name.toLowerCase().includes(typed.trim().toLowerCase()));
   if (!rules.length) return null;
   return (
     <>
@@ -28,11 +29,16 @@ export function Rules({ rules }: { rules: Rule[] }) {
         />
       )}
       <ul class="list rules">
-        {found.slice(0, MOST_SHOWN).map(({ name, note, removal }) => (
+        {found.slice(0, MOST_SHOWN).map(({ name, note, removal, edit }) => (
           <li key={name}>
             <span class="grow">
               {name} <small>{note}</small>
             </span>
+            {edit && (
+              <button class="quiet" aria-label={`Edit ${name}`} onClick={edit}>
+                Edit
+              </button>
+            )}
             <button class="quiet" aria-label={`Remove ${name}`} onClick={() => choose([removal], `Removed ${name}.`)}>
               <Icon name="close" />
             </button>

@@ -1,10 +1,17 @@
 import { useState } from "preact/hooks";
-import type { SiteRank } from "../../api/generated";
-import { act, call, Card, count, Empty, Field, Form, Loaded, Notice, Page, Radios, undoChoices, useCall } from "../kit";
+import type { Choice, SiteRank } from "../../api/generated";
+import { act, call, Card, count, Empty, Field, Form, Loaded, Notice, Page, PrivateHidden, Radios, undoChoices, useCall, useShowPrivate } from "../kit";
 import { RANKS } from "./ranks";
 import { Rules } from "./Rules";
 
 const OPTIONS = (Object.keys(RANKS) as SiteRank[]).map((rank) => [rank, RANKS[rank].verb] as const);
+
+function listed(rule: Choice) {
+  if ((rule.kind !== "site_rank" && rule.kind !== "pattern_rank") || !rule.rank) return [];
+  const name = rule.kind === "site_rank" ? rule.site : rule.pattern;
+  const { done } = RANKS[rule.rank];
+  return [{ name, note: name.startsWith("@") ? `Not ${done.toLowerCase()}` : done, removal: { ...rule, rank: null } }];
+}
 
 export function Sites() {
   const [rank, setRank] = useState<SiteRank>("block");
@@ -25,12 +32,12 @@ export function Sites() {
       <Card title="Add sites">
         <Form
           onSubmit={async () =>
-            void (await act(add, (undo) => `${RANKS[rank].done} ${count(undo.length, "site")}.`, undoChoices))
+            void (await act(add, (undo) => `Saved ${count(undo.length, "rule")}.`, undoChoices))
           }
         >
           <Field
             label="One site, or a pasted list"
-            hint="Hosts or addresses. Hosts files and uBlacklist patterns are read too. A rule covers subdomains."
+            hint="A site covers its subdomains, and an address covers that page and all below it. Hosts files and uBlacklist lists are read too, with their exceptions."
           >
             <textarea
               rows={4}
@@ -42,7 +49,7 @@ export function Sites() {
             />
           </Field>
           {unread > 0 && (
-            <Notice kind="error">No site was found in {count(unread, "line")}. What was not read is left above.</Notice>
+            <Notice kind="error">{count(unread, "line")} could not be read as a site or a rule. What was not read is left above.</Notice>
           )}
           <div class="row">
             <Radios compact label="Rule" value={rank} options={OPTIONS} onChange={setRank} />
@@ -51,20 +58,17 @@ export function Sites() {
         </Form>
       </Card>
       <Card title="Your rules">
-        <Loaded of={useCall("choices", { show_private: false })}>
+        <Loaded of={useCall("choices", { show_private: useShowPrivate() })}>
           {(choices) => {
-            const rules = choices.flatMap((rule) =>
-              rule.kind === "site_rank" && rule.rank
-                ? [{ name: rule.site, note: RANKS[rule.rank].done, removal: { ...rule, rank: null } }]
-                : [],
-            );
+            const rules = choices.flatMap(listed);
             return rules.length ? (
               <Rules rules={rules} />
             ) : (
-              <Empty>None yet. The menu beside each result sets one too.</Empty>
+              <Empty>None to show. The menu beside each result sets one too.</Empty>
             );
           }}
         </Loaded>
+        <PrivateHidden>Rules for private sites, and those set on a private result, show with “Show private”.</PrivateHidden>
       </Card>
     </Page>
   );

@@ -72,7 +72,8 @@ export class Canvas {
     if (!palette) return {};
     const covers = parse(style.backgroundColor)[1] >= COVERING;
     if (element instanceof SVGElement || keepsItsColours(element) || this.isSpared(element)) {
-      if (covers || contrast(back, palette.back) < 1.5) return {};
+      // What floats over the page is see-through on purpose.
+      if (covers || ["absolute", "fixed"].includes(style.position) || contrast(back, palette.back) < 1.5) return {};
       const color = toCss(contrast(text, back) < READABLE ? withContrast(text, back, READABLE) : text);
       return { "background-color": toCss(back), color };
     }

@@ -2,6 +2,7 @@
 
 use privet_features::calendar::CalendarRequest;
 use privet_features::reading::FromPage;
+use privet_profile::clicks::Hidden;
 use privet_profile::{Error, pausing};
 use privet_search::exposure::exposure;
 use privet_search::suggest::{self, Typed};
@@ -68,6 +69,7 @@ fn search() -> Vec<Call> {
         }),
         Call::waiting("search_more", Guest, async |it, input| it.privet.searches.more(input, it.caller.asker()).await),
         Call::waiting("search_json", Owner, async |it, input| it.privet.searches.search_json(input).await),
+        Call::new("open_without_trace", Owner, |privet, url| privet.person.clicks.note(&url, Hidden::NoTrace)),
         Call::new("open_result", Owner, |privet, input| privet.searches.open_result(input)),
         Call::waiting("reject_result", Owner, async |it, input| it.privet.searches.reject_result(input).await),
         Call::new("try_query", Owner, |privet, input| privet.searches.try_query(input)),

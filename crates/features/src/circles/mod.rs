@@ -204,7 +204,8 @@ impl Circles {
     }
 
     pub fn join(&self, joining: Joining) -> Result<CircleView> {
-        let (key, invited) = invitation::read(&joining.invitation)?;
+        let (key, mut invited) = invitation::read(&joining.invitation)?;
+        invited.retain(|site| !site.is_suffix());
         let sites = if joining.sites.is_empty() { invited } else { joining.sites };
         let is_there = |path: &Path| match path.exists() {
             true => Ok(()),
@@ -236,6 +237,7 @@ impl Circles {
         if !(1..=MOST_SITES).contains(&sites.len()) {
             return Err(Error::invalid(format!("name from 1 to {MOST_SITES} sites to share")));
         }
+        sites.iter().try_for_each(|site| site.single().map(drop))?;
         let _alone = self.writing.lock();
         if self.profile.store.circles()?.iter().any(|circle| circle.folder == path) {
             return Err(Error::invalid("you are already in the circle of this folder"));
@@ -258,7 +260,9 @@ impl Circles {
         if sites.len() > MOST_SITES {
             return Err(Error::invalid(format!("name {MOST_SITES} sites at most")));
         }
-        self.profile.store.set_circle_sites(self.circle(id)?.id, &sites, self.profile.now())?;
+        let circle = self.circle(id)?;
+        sites.iter().filter(|site| !circle.sites.contains(site)).try_for_each(|site| site.single().map(drop))?;
+        self.profile.store.set_circle_sites(circle.id, &sites, self.profile.now())?;
         self.version.fetch_add(1, Ordering::AcqRel);
         self.rewrite_shares();
         Ok(self.circle(id)?.into())

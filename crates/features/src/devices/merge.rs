@@ -103,7 +103,8 @@ fn privacy(choice: &Choice, is_private_topic: &dyn Fn(&str) -> bool) -> f32 {
         Choice::PageTopic { topic, .. } if topic.as_deref().is_some_and(is_private_topic) => 1.0,
         Choice::SiteLegibility { mode: Some(LegibilityMode::Ask), .. } => 0.5,
         Choice::SitePrivacy { .. } | Choice::PageTopic { .. } | Choice::SiteLegibility { .. } => -1.0,
-        Choice::SiteRank { .. } | Choice::Bang { .. } | Choice::Acronym { .. } => 0.0,
+        Choice::SiteRank { private: true, .. } => 0.5,
+        Choice::SiteRank { .. } | Choice::PatternRank { .. } | Choice::Bang { .. } | Choice::Acronym { .. } => 0.0,
     }
 }
 

@@ -36,10 +36,10 @@ pub struct Authority {
     key: String,
 }
 
-/// The sites that an authority can be made for: those with names.
+/// The sites that an authority can be made for: those with names, and no public suffix.
 pub(super) fn nameable(listed: &[Site]) -> Vec<Site> {
     let is_name = |site: &&Site| matches!(url::Host::parse(site.as_str()), Ok(url::Host::Domain(_)));
-    let mut sites: Vec<_> = listed.iter().filter(is_name).cloned().collect();
+    let mut sites: Vec<_> = listed.iter().filter(is_name).filter(|site| !site.is_suffix()).cloned().collect();
     sites.sort();
     sites.dedup();
     sites

@@ -1,9 +1,11 @@
 //! The proxy's password and authority, and what the user needs to point a browser at it.
 
 mod authority;
+mod pac;
 
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use privet_profile::settings::Config;
@@ -11,10 +13,12 @@ use privet_profile::upkeep::Subscriber;
 use privet_profile::{Error, Person, Profile, Result, random};
 use privet_store::files;
 use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
 use ts_rs::TS;
 
 pub use authority::Authority;
 use authority::nameable;
+pub use pac::{PAC_TYPE, pac_script};
 
 /// The proxy answers for this host itself. No name under `invalid` is ever found on the web.
 pub const PROXY_HOST: &str = "privet.invalid";
@@ -27,6 +31,7 @@ pub struct ProxyKeys {
     config: Arc<Config>,
     password: Mutex<Option<Option<String>>>,
     authority: Mutex<Option<Option<Arc<Authority>>>>,
+    confirmations: watch::Sender<()>,
 }
 
 fn list_key(password: &str) -> String {
@@ -42,7 +47,9 @@ fn same(a: &str, b: &str) -> bool {
 pub struct ProxySetup {
     port: u16,
     proxy_password: String,
-    /// Sends a browser's listed sites through the proxy.
+    /// The user has a proxy of their own, which a browser must not go around while Privet is closed.
+    has_upstream: bool,
+    /// Sends a browser's listed sites through the proxy. With an upstream, it is a `data:` address that holds the script.
     listed_pac: String,
     /// Sends all of its sites.
     whole_pac: String,
@@ -71,6 +78,7 @@ impl ProxyKeys {
             config: person.config.clone(),
             password: Default::default(),
             authority: Default::default(),
+            confirmations: Default::default(),
         }
     }
 
@@ -110,6 +118,12 @@ impl ProxyKeys {
         self.authority().clone().filter(|authority| authority.installed && self.is_wanted(authority))
     }
 
+    /// Returns once the user has installed an authority that covers the host.
+    pub async fn until_covered(&self, host: &str) {
+        let mut confirmations = self.confirmations.subscribe();
+        while confirmations.changed().await.is_ok() && !self.installed_authority().is_some_and(|it| it.covers(host)) {}
+    }
+
     /// Erases an authority that has expired, or is not for today's settings.
     fn retire_authority(&self) -> Result<()> {
         let mut kept = self.authority();
@@ -137,14 +151,29 @@ impl ProxyKeys {
         let known = self.password().clone();
         let proxy_password = known.map_or_else(|| self.new_password(), Ok)?;
         let whole_pac = format!("http://127.0.0.1:{}/proxy.pac", self.profile.folder.port());
-        let listed_pac = format!("{whole_pac}?listed={}", list_key(&proxy_password));
+        let settings = self.config.settings();
+        let has_upstream = settings.proxy()?.is_some();
+        // A browser that cannot fetch its script goes direct.
+        let listed_pac = if has_upstream {
+            let script = pac_script(self.profile.folder.port(), Some(&settings.browser.sites), has_upstream);
+            format!("data:{PAC_TYPE};base64,{}", BASE64_STANDARD.encode(script))
+        } else {
+            format!("{whole_pac}?listed={}", list_key(&proxy_password))
+        };
         let authority = self.offered_authority()?.map(|authority| OfferedAuthority {
             name: authority.name.clone(),
             expires: authority.expires,
             installed: authority.installed,
             file: Authority::file(self.profile.folder.path()).display().to_string(),
         });
-        Ok(ProxySetup { port: self.profile.folder.port(), proxy_password, listed_pac, whole_pac, authority })
+        Ok(ProxySetup {
+            port: self.profile.folder.port(),
+            proxy_password,
+            has_upstream,
+            listed_pac,
+            whole_pac,
+            authority,
+        })
     }
 
     pub fn renew_proxy_password(&self) -> Result<()> {
@@ -159,6 +188,7 @@ impl ProxyKeys {
         installed.installed = true;
         installed.save(self.profile.folder.path())?;
         *kept = Some(Arc::new(installed));
+        self.confirmations.send_replace(());
         Ok(())
     }
 }

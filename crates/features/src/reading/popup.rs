@@ -28,6 +28,8 @@ struct PageInFront {
     topic: Option<String>,
     kept_private: bool,
     never_learned: bool,
+    /// By a rule of the user's.
+    site_is_private: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -64,6 +66,7 @@ impl Tracker {
             topic: shown.and_then(|page| page.topics.first()).map(|best| self.profile.tree[best.topic].path.clone()),
             kept_private: pages.rules.private_pages.contains(&fingerprint),
             never_learned: pages.rules.secrets.privacy_of(address.site()) == Some(SitePrivacy::NeverLearn),
+            site_is_private: pages.rules.secrets.privacy_of(address.site()) == Some(SitePrivacy::Private),
         })
     }
 

@@ -201,7 +201,7 @@ impl<'a> Offers<'a> {
     fn may_offer(&self, page: Fingerprint, known: &Known) -> bool {
         known.private == (self.model.sight == Sight::Whole)
             && !self.dismissed.contains(&page)
-            && self.rules.rank_of(known.address.site()) != Some(SiteRank::Block)
+            && self.rules.ranks.rank_of(&known.address, &known.title) != Some(SiteRank::Block)
     }
 
     fn offer(&self, known: Known, topic: Option<TopicId>, score: f32, why: String) -> Recommendation {

@@ -164,7 +164,10 @@ impl Finder {
         for part in shown.chunks(most.max(1)) {
             let views = self.views(part, &question)?;
             good.hidden += part.len() - views.len();
-            good.pages.extend(views.into_iter().filter(|page| rules.rank_of(&page.site) != Some(SiteRank::Block)));
+            good.pages.extend(views.into_iter().filter(|page| {
+                Address::parse(&page.url)
+                    .is_ok_and(|address| rules.ranks.rank_of(&address, &page.title) != Some(SiteRank::Block))
+            }));
             if good.pages.len() >= most {
                 break;
             }

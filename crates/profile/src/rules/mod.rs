@@ -1,5 +1,8 @@
 //! The user's choices as they stand, in the form that is quick to apply. A change replaces the whole.
 
+mod condition;
+mod pattern;
+mod ranks;
 mod secrets;
 mod standing;
 
@@ -7,10 +10,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::Timestamp;
 use privet_classify::Classifier;
-use privet_model::{Address, Choice, Fingerprint, Scored, Site, SitePrivacy, SiteRank, TopicId, Tree};
+use privet_model::{Address, Choice, Fingerprint, Scored, SitePrivacy, TopicId, Tree};
 use privet_privacy::Marks;
 use privet_store::{Store, Tombstones};
 
+pub(crate) use pattern::Pattern;
+pub use ranks::{RankRule, RankRules};
 pub use secrets::Secrets;
 pub use standing::{Cause, Judgement, Screen, Subject};
 
@@ -30,7 +35,7 @@ pub struct Rules {
     pub paused_since: Option<Timestamp>,
     /// Some marks were lost, or name a topic that this tree lacks. Nothing but plain queries may leave.
     pub unreadable: bool,
-    ranks: HashMap<String, SiteRank>,
+    pub ranks: RankRules,
 }
 
 impl Rules {
@@ -48,8 +53,7 @@ impl Rules {
 
     fn new(choices: BTreeMap<String, Choice>, tree: &Tree) -> Self {
         let (mut marked, mut unreadable) = (Vec::new(), false);
-        let (mut private_pages, mut corrections, mut bangs, mut ranks) =
-            (HashSet::new(), HashMap::new(), BTreeMap::new(), HashMap::new());
+        let (mut private_pages, mut corrections, mut bangs) = (HashSet::new(), HashMap::new(), BTreeMap::new());
         for choice in choices.values() {
             match choice {
                 Choice::Mark { topic, sensitivity: Some(sensitivity) } => match tree.by_key(topic) {
@@ -61,7 +65,6 @@ impl Rules {
                     None => _ = private_pages.insert(*page),
                 },
                 Choice::PrivatePage { page, private: true } => _ = private_pages.insert(*page),
-                Choice::SiteRank { site, rank: Some(rank) } => _ = ranks.insert(site.to_string(), *rank),
                 Choice::Bang { name, address: Some(address) } => _ = bangs.insert(name.clone(), address.clone()),
                 _ => {}
             }
@@ -69,6 +72,7 @@ impl Rules {
         Self {
             marks: Marks::new(tree, marked),
             secrets: Secrets::new(choices.values()),
+            ranks: RankRules::new(choices.values()),
             choices,
             private_pages,
             corrections,
@@ -76,7 +80,6 @@ impl Rules {
             tombstones: Tombstones::default(),
             paused_since: None,
             unreadable,
-            ranks,
         }
     }
 
@@ -100,10 +103,5 @@ impl Rules {
     /// Whether a hint that named the topic stays off the screen.
     pub fn hides_topic(&self, tree: &Tree, topic: TopicId) -> bool {
         self.marks.covers(topic) || self.secrets.has_private_word(&tree[topic].hint)
-    }
-
-    /// The most specific rule counts.
-    pub fn rank_of(&self, host: &str) -> Option<SiteRank> {
-        Site::enclosing(host).find_map(|site| self.ranks.get(site).copied())
     }
 }

@@ -67,7 +67,7 @@ impl Secrets {
         self.phrases.iter().any(|phrase| words.contains(phrase))
     }
 
-    fn hides_site_of(&self, address: &Address) -> bool {
+    pub(crate) fn hides_site_of(&self, address: &Address) -> bool {
         self.privacy_of(address.site())
             .map_or_else(|| address.is_personal(), |privacy| privacy != SitePrivacy::Ordinary)
     }

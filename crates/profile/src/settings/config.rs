@@ -88,7 +88,7 @@ impl Config {
             merge(&mut whole, patch);
             let old = std::mem::replace(settings, serde_path_to_error::deserialize(whole).map_err(Error::invalid)?);
             restore_secrets(&mut settings.engines, &old.engines);
-            Ok(())
+            super::entering::check(&old, settings)
         })?;
         self.view()
     }

@@ -1,6 +1,7 @@
 //! What `config.toml` may hold.
 
 mod config;
+mod entering;
 mod file;
 mod legibility;
 

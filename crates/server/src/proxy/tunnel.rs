@@ -49,9 +49,14 @@ impl Proxy {
             return Err(Refusal::UnknownName);
         }
         let site = relay.dialer.dial(&target).await?;
+        let (privet, host) = (self.privet.clone(), host.to_owned());
         tokio::spawn(async move {
             if let Ok(browser) = browser.await {
-                join(TokioIo::new(browser), TokioIo::new(site)).await;
+                // A browser keeps using an open tunnel, so the site's pages would go on passing unread.
+                tokio::select! {
+                    () = join(TokioIo::new(browser), TokioIo::new(site)) => {}
+                    () = privet.proxy_keys.until_covered(&host) => {}
+                }
             }
             drop(place);
         });
