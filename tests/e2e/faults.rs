@@ -213,12 +213,15 @@ fn when_the_marks_are_lost_only_plain_queries_leave() {
     std::fs::write(user.folder.join("decisions.json"), "{").unwrap();
     user.import(&sample_history());
     assert!(
-        user.json_lines(&["search", "--json", "jaguar"])[0]["privacy"]["decision"].as_str().unwrap().contains("marks")
+        user.json_lines(&["search", "--json", "--hint", "jaguar"])[0]["privacy"]["decision"]
+            .as_str()
+            .unwrap()
+            .contains("marks")
     );
     assert_eq!(engine.take_queries(), ["jaguar"]);
     user.call("accept_marks", json!({}));
-    user.run(&["search", "jaguar"]);
-    assert_eq!(engine.take().len(), 2);
+    user.run(&["search", "--hint", "jaguar"]);
+    assert_eq!(engine.take_queries().len(), 2);
 }
 
 #[test]
@@ -287,8 +290,8 @@ fn the_clock_may_jump() {
     assert!(!is_marked(&user, "Sports"));
     assert_eq!(user.json_lines(&["export"]).len(), sample_history().len());
     engine.take();
-    user.run(&["search", "jaguar"]);
-    assert_eq!(engine.take().len(), 2, "the profile still gives a hint");
+    user.run(&["search", "--hint", "jaguar"]);
+    assert_eq!(engine.take_queries().len(), 2, "the profile still gives a hint");
     user.run(&["forget", "--all"]);
     assert_eq!(user.files_with("plimsoll"), [""; 0]);
 }
@@ -313,7 +316,7 @@ fn sixty_four_clients_for_a_minute_all_get_results() {
     };
     std::thread::scope(|threads| (0..64).for_each(|_| _ = threads.spawn(client)));
     assert!(plain.into_inner() > 0, "no search was over the limit");
-    assert_eq!(app.search("jaguar")["privacy"]["sent"].as_array().unwrap().len(), 2);
+    assert!(app.search("jaguar")["privacy"]["offer"].is_object());
     app.stop();
     assert_intact(&user);
 }

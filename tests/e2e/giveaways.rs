@@ -71,7 +71,7 @@ fn results_give_a_query_away_under_the_users_own_rules_too() {
         assert_eq!(app.search_view(json!({ "query": BRAND }))["is_private"], true, "{rule}");
         assert!(!shown_anywhere(&app), "{rule}");
         app.search(BRAND);
-        assert_eq!(second.take().len(), 1, "{rule}");
+        assert_eq!(second.take_queries().len(), 1, "{rule}");
     }
 }
 

@@ -117,7 +117,7 @@ fn a_hint_with_a_word_that_became_private_leaves_the_screen() {
     let user = User::new(&engine.config());
     user.import(&sample_history());
     let app = user.serve();
-    let hinted = app.search("jaguar")["privacy"]["sent"][1].clone();
+    let hinted = app.search_hinted("jaguar")["privacy"]["sent"].as_array().unwrap().last().unwrap().clone();
     let text = hinted["query"].as_str().unwrap();
     let screens = || {
         let exposed = app.call("exposure", json!({}))[0]["topics"].as_array().unwrap().clone();

@@ -56,7 +56,7 @@ fn twins_send_the_same_over_random_histories_and_marks() {
             let branch = column(&topics, "path").into_iter().find(|path| path.starts_with(mark)).unwrap().to_owned();
             app.call("mark", json!({ "topic": branch, "sensitivity": 0.5 }));
             for query in QUERIES {
-                assert!(hinted_topics(&app.search(query)).iter().all(|topic| !topic.starts_with(&branch)));
+                assert!(hinted_topics(&app.search_hinted(query)).iter().all(|topic| !topic.starts_with(&branch)));
             }
             engine.take_queries()
         });
@@ -90,7 +90,7 @@ fn a_mark_reaches_back_and_hints_are_words_of_the_tree() {
     user.import(&sample_history());
     let app = user.serve();
     let topics = user.json_lines(&["topics", "list", "--json"]);
-    let hinted = hinted_topics(&app.search("jaguar"));
+    let hinted = hinted_topics(&app.search_hinted("jaguar"));
     let words_of = |path: &String| {
         topics.iter().find(|topic| topic["path"] == **path).unwrap()["hint"].as_str().unwrap().split(' ')
     };
@@ -99,11 +99,11 @@ fn a_mark_reaches_back_and_hints_are_words_of_the_tree() {
 
     let branch = hinted[0].split('/').next().unwrap();
     let undo = app.call("mark", json!({ "topic": branch.to_uppercase(), "sensitivity": 1 }));
-    assert!(hinted_topics(&app.search("jaguar")).iter().all(|topic| !topic.starts_with(branch)));
+    assert!(hinted_topics(&app.search_hinted("jaguar")).iter().all(|topic| !topic.starts_with(branch)));
     let leopards = |visit: &Value| visit["title"] == "How leopards hunt at night";
     assert_eq!(user.json_lines(&["export"]).into_iter().find(leopards).unwrap()["private"], true);
     app.call("choose", undo);
-    assert_eq!(hinted_topics(&app.search("jaguar")), hinted);
+    assert_eq!(hinted_topics(&app.search_hinted("jaguar")), hinted);
 }
 
 #[test]
@@ -223,7 +223,7 @@ fn an_engine_that_picks_its_results_cannot_draw_out_more_than_the_budget() {
     let mut shown = std::collections::BTreeSet::new();
     for half in [0..interests.len() / 2, interests.len() / 2..interests.len()] {
         let app = user.serve();
-        shown.extend(half.flat_map(|number| hinted_topics(&app.search(&format!("item {number}")))));
+        shown.extend(half.flat_map(|number| hinted_topics(&app.search_hinted(&format!("item {number}")))));
     }
     let exposure = &user.call("exposure", json!({}))[0];
     assert!(interests.len() as u64 > 2 * exposure["budget"].as_u64().unwrap());

@@ -16,12 +16,13 @@ fn urls(view: &Value) -> Vec<&str> {
 #[test]
 fn a_reader_gets_their_own_meaning_first_and_sees_what_was_sent() {
     let (engine, user) = reader();
-    let found = user.json_lines(&["search", "--json", "jaguar"]).remove(0);
+    let found = user.json_lines(&["search", "--json", "--hint", "jaguar"]).remove(0);
     let first = found["results"][0]["content"].as_str().unwrap();
     assert!(["cat", "Cubs"].iter().any(|word| first.contains(word)), "{found}");
-    let sent = engine.take_queries();
+    let sent: Vec<_> = engine.take().into_iter().map(|request| request.query).collect();
     assert_eq!(column(&found["privacy"]["sent"], "query"), sent);
-    assert!(sent.len() == 2 && sent[0] == "jaguar" && sent[1].starts_with("jaguar "), "{found}");
+    let (hinted, plain) = sent.split_last().unwrap();
+    assert!(plain.iter().all(|query| query == "jaguar") && hinted.starts_with("jaguar "), "{found}");
     let ledger: Value = user.json_lines(&["ledger", "--json"]).into_iter().rev().collect();
     assert_eq!(column(&ledger, "text"), sent);
 }
@@ -54,9 +55,15 @@ fn a_chosen_result_comes_first_until_it_is_taken_back() {
 
 #[test]
 fn page_two_repeats_nothing_and_back_sends_nothing() {
-    let (engine, user) = reader();
+    // Each page starts with the last two results of the one before.
+    let engine = FakeEngine::start(|request| {
+        let numbers = 4 * request.page..4 * request.page + 6;
+        numbers.map(|number| result(&format!("https://fold.example/{number}"), "Folding a paper crane", "")).collect()
+    });
+    let user = User::new(&engine.config());
+    user.import(&sample_history());
     let app = user.serve();
-    let first = app.search_view(json!({ "query": "jaguar" }));
+    let first = app.search_view(json!({ "query": "how to fold a paper crane" }));
     let progress = json!({ "id": first["id"], "revision": u32::MAX, "show_private": false });
     app.call("search_more", progress.clone());
     let both = app.call("search_update", progress.clone());

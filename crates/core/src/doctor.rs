@@ -77,9 +77,8 @@ pub(crate) async fn checkup(privet: &Privet) -> Result<Checkup> {
         let fault = format!("none is switched on. Add one in the window, or under [[engines]] in {FILE}");
         checkup.findings.push(Finding::of("engines", Err(fault)));
     }
-    let ledger = ledger.about(None);
     let tests = sources.iter().map(|source| async {
-        Finding::of(&format!("engine {}", source.settings.label()), source.test(&client, &ledger).await)
+        Finding::of(&format!("engine {}", source.settings.label()), source.test(&client, &ledger.about(None)).await)
     });
     checkup.findings.extend(join_all(tests).await);
     Ok(checkup)

@@ -42,7 +42,7 @@ struct Transports {
     secure: OnceLock<reqwest::Client>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Request {
     pub url: Url,
     pub headers: HeaderMap,
@@ -98,6 +98,9 @@ impl Client {
             // Some SOCKS servers, such as `ssh -D`, take no credentials. Nothing has reached the site yet.
             if sent.as_ref().is_err_and(refused_credentials) {
                 sent = Self::on_circuit(self.0.proxy.clone(), None).prepare(&request)?.send().await;
+            }
+            if sent.as_ref().is_err_and(reqwest::Error::is_connect) {
+                ledger.note_unsent();
             }
             let response = sent.map_err(|error| OutboundError::of_sending(error, self.is_proxied()))?;
             let Some(next) = redirect_target(&request.url, &response) else { return Ok(response) };

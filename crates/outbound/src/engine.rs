@@ -78,7 +78,7 @@ impl Engine {
     }
 
     /// The query text that [`Engine::search`] would send.
-    fn wording(&self, query: &str, hint: Option<&Hint>) -> String {
+    pub fn wording(&self, query: &str, hint: Option<&Hint>) -> String {
         let text = self.wire.wording(&tidy(query));
         match hint.filter(|_| self.settings.channel() == Some(Channel::Words)) {
             Some(hint) => format!("{text} {}", hint.words()),
@@ -144,7 +144,9 @@ impl Engine {
         }
         let request = self.wire.request(&question)?;
         let topics = question.boosts.iter().map(|boost| boost.topic).collect();
-        let entry = Outgoing { recipient: self.settings.label(), purpose, text: text.clone(), topics };
+        let without = |filters: &Filters| self.wire.request(&Question { filters, ..question });
+        let filters = ask.filters.in_words(|fewer| without(fewer).is_ok_and(|other| other != request));
+        let entry = Outgoing { recipient: self.settings.label(), purpose, text: text.clone(), topics, filters };
         let answer = self.exchange(client, ledger, entry, request, |reply| self.wire.read(&question, reply)).await?;
         // Other queries would repeat the words of a hint or a lens.
         let mut extras = answer.extras.checked(&text);
@@ -170,7 +172,7 @@ impl Engine {
         for _ in 0..2 {
             let description::Found::Link(url) = found else { break };
             let (recipient, text) = (self.settings.label(), shown_address(url.as_str()));
-            let entry = Outgoing { recipient, purpose: Purpose::Description, text, topics: Vec::new() };
+            let entry = Outgoing::new(recipient, Purpose::Description, text);
             found = self.exchange(client, ledger, entry, Request::get(url), description::read).await?;
         }
         let description::Found::Templates(templates) = found else { return Err(description::missing()) };

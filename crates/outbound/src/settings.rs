@@ -37,6 +37,9 @@ pub struct EngineSettings {
     /// How many seconds to wait for an answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout: Option<f64>,
+    /// It gets hints without the user being asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trusted: Option<bool>,
     #[serde(default = "yes")]
     pub enabled: bool,
 }
@@ -58,6 +61,7 @@ impl EngineSettings {
             title_field: None,
             content_field: None,
             timeout: None,
+            trusted: None,
             enabled: true,
         }
     }
@@ -89,6 +93,11 @@ impl EngineSettings {
             return fault("`timeout` must be from 0.1 to 120 seconds");
         }
         Ok(())
+    }
+
+    /// By default only a folder or a cluster is. A SearXNG passes queries on, wherever it runs.
+    pub fn is_trusted(&self) -> bool {
+        self.trusted.unwrap_or(matches!(self.kind, EngineKind::Local | EngineKind::Opensearch))
     }
 
     pub fn channel(&self) -> Option<Channel> {

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use privet_model::query::Operators;
 use privet_model::{Classification, TopicId, Tree};
 
-use crate::generalize::{Limits, Seed};
+use crate::generalize::{Generalized, Limits, Seed};
 use crate::mapping::{self, Overlap};
 use crate::{Channel, Hint, Marks, Policy, PublicPages, PublicProfile, Step};
 
-/// How many of the plain results a decision reads. The hint can leave before the others are encoded.
+/// How many of the plain results show whether a query is private or clear.
 pub const RESULTS_READ: usize = 10;
 /// The paper's mu: a query whose own topics have this much discriminating power needs no hint.
 const DISTINCT: f64 = 0.55;
@@ -47,8 +48,8 @@ pub enum HintOutcome {
 impl fmt::Display for HintOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Hinted => "A hint was added: the query has several meanings, and your reading points to one.",
-            Self::Off => "No hint: your privacy setting sends none.",
+            Self::Hinted => "A hint was sent: the query has several meanings, and your reading points to one.",
+            Self::Off => "No hint: your privacy setting allows none.",
             Self::PrivateQuery => "No hint: the query may be about a private topic.",
             Self::UnknownLanguage => "No hint: Privet cannot tell whether a query in this language is private.",
             Self::NoResults => "No hint: the engine found nothing, and more words would not help.",
@@ -67,7 +68,10 @@ impl fmt::Display for HintOutcome {
 pub struct Trace {
     /// Every node, the root first, with its share of the preference.
     pub seed: Vec<(TopicId, f64)>,
+    /// The generalizer's own, whether or not the exact search then improved on them.
     pub steps: Vec<Step>,
+    /// The leaves that those steps left, where it did.
+    pub improved_on: Option<Vec<TopicId>>,
     /// How many nodes were pruned.
     pub pruned: usize,
     /// The leaves that are left.
@@ -117,11 +121,19 @@ pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Poli
         return HintOutcome::Distinct.into();
     }
 
-    let overlap = Overlap::new(input.query, results, input.pages.iter());
+    // A hint never brings back what the query rules out.
+    let operators = Operators::parse(input.query_text);
+    let is_ruled_out = |topic: TopicId| operators.rules_out(&format!("{} {}", tree[topic].path, tree[topic].hint));
+    let pages = input
+        .pages
+        .iter()
+        .filter(|page| !page.classification.topics.first().is_some_and(|best| is_ruled_out(best.topic)));
+    let (overlap, results) = (Overlap::new(input.query, input.results, pages), input.results);
     if overlap.is_served_by(results) {
         return HintOutcome::AlreadyServed.into();
     }
-    let weights = overlap.preference(|topic| marks.allows(tree, topic) && profile.support(topic) > 0.0);
+    let weights = overlap
+        .preference(tree, |topic| marks.allows(tree, topic) && !is_ruled_out(topic) && profile.support(topic) > 0.0);
     if weights.is_empty() || overlap.is_weak(profile.support(TopicId::ROOT) as usize, results) {
         return HintOutcome::NoInterest.into();
     }
@@ -143,11 +155,13 @@ pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Poli
         (true, _) => HintOutcome::TooRisky,
     };
     let hint = (outcome == HintOutcome::Hinted).then_some(hint);
+    let leaves = |general: &Generalized| general.leaves.iter().map(|&(topic, _)| topic).collect();
     let trace = Trace {
         seed: seed.shares().collect(),
         pruned: general.steps.len(),
-        steps: general.steps,
-        kept: general.leaves.iter().map(|&(topic, _)| topic).collect(),
+        steps: general.improved_on.as_ref().map_or(&general.steps, |greedy| &greedy.steps).clone(),
+        improved_on: general.improved_on.as_deref().map(leaves),
+        kept: leaves(&general),
         risk: general.risk,
         limit: policy.risk_limit,
         utility: general.power - query_power,

@@ -26,11 +26,15 @@ const STRAY: f64 = 0.3;
 pub fn query_topics(tree: &Tree, query: &Classification, results: &[Classification]) -> Vec<(TopicId, f64)> {
     let weights = weigh_topics(results.iter().chain([query]).map(|classification| (1.0, classification)));
     let of_branch = |topic: TopicId| -> f64 {
-        let branch = tree.lineage(topic).filter(|&above| above != TopicId::ROOT).last().unwrap_or(topic);
+        let branch = branch_of(tree, topic);
         weights.iter().filter(|(other, _)| tree.is_under(*other, branch)).map(|(_, weight)| weight).sum()
     };
     let main = weights.iter().map(|&(topic, _)| of_branch(topic)).fold(0.0, f64::max);
     weights.iter().copied().filter(|&(topic, _)| results.is_empty() || of_branch(topic) >= STRAY * main).collect()
+}
+
+fn branch_of(tree: &Tree, topic: TopicId) -> TopicId {
+    tree.lineage(topic).filter(|&above| above != TopicId::ROOT).last().unwrap_or(topic)
 }
 
 fn weigh_topics<'a>(classifications: impl Iterator<Item = (f32, &'a Classification)>) -> Vec<(TopicId, f64)> {
@@ -79,11 +83,13 @@ impl<'a> Overlap<'a> {
         served > 0 && served as f32 / results.len() as f32 >= SERVED_SHARE
     }
 
-    /// The weights of the seed profile.
-    pub fn preference(&self, may_name: impl Fn(TopicId) -> bool) -> Vec<(TopicId, f64)> {
+    /// The weights of the seed profile. It keeps to the branch of the heaviest topic, so that a hint names one meaning.
+    pub fn preference(&self, tree: &Tree, may_name: impl Fn(TopicId) -> bool) -> Vec<(TopicId, f64)> {
         let mut weights = weigh_topics(self.within(3.0 * SPREAD).map(|(lag, page)| ((-lag / SPREAD).exp(), page)));
         weights.retain(|&(topic, _)| may_name(topic));
         weights.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let meaning = weights.first().map(|&(first, _)| branch_of(tree, first));
+        weights.retain(|&(topic, _)| Some(branch_of(tree, topic)) == meaning);
         let least = weights.first().map_or(0.0, |first| first.1 * LEAST_WEIGHT);
         weights.into_iter().take(MOST_TOPICS).filter(|&(_, weight)| weight >= least).collect()
     }

@@ -17,8 +17,8 @@ const MOST_IN_MEMORY: usize = 1_000;
 
 pub struct Ledger {
     profile: Arc<Profile>,
-    /// Newest first.
-    in_memory: Mutex<VecDeque<LedgerRow>>,
+    /// Newest first, each with its number.
+    in_memory: Mutex<VecDeque<(u64, LedgerRow)>>,
 }
 
 impl Ledger {
@@ -32,29 +32,40 @@ impl Ledger {
     }
 
     pub fn recorder(&self, trace: Trace) -> Recorder<'_> {
-        Recorder { ledger: self, trace }
+        Recorder { ledger: self, trace, last: Mutex::default() }
     }
 
-    pub fn record(&self, outgoing: &Outgoing, trace: Trace) -> Result<()> {
-        match trace {
-            Trace::Stored(about) => self.profile.store.record(&self.row(outgoing, about))?,
+    pub fn record(&self, outgoing: &Outgoing, trace: Trace) -> Result<Entry> {
+        Ok(match trace {
+            Trace::Stored(about) => Entry::Stored(self.profile.store.record(&self.row(outgoing, about))?),
             Trace::InMemory => self.remember(outgoing),
-        }
-        Ok(())
+        })
     }
 
-    /// Spends the observer's budget and writes the entry in one step, or does neither and gives false.
-    pub fn record_hint(&self, outgoing: &Outgoing, trace: Trace, observer: &str, budget: usize) -> Result<bool> {
-        let (about, is_stored) = match trace {
-            Trace::Stored(about) => (about, true),
-            Trace::InMemory => (None, false),
-        };
-        let row = self.row(outgoing, about);
-        let is_within = self.profile.store.record_hint(&row, observer, budget, self.budget_start(), is_stored)?;
-        if is_within && !is_stored {
-            self.remember(outgoing);
+    /// Spends the observer's budget and writes the entry, or does neither.
+    pub fn record_hint(
+        &self,
+        outgoing: &Outgoing,
+        trace: Trace,
+        observer: &str,
+        budget: usize,
+    ) -> Result<Option<Entry>> {
+        let (store, now) = (&self.profile.store, self.profile.now());
+        let is_within = store.spend(observer, &outgoing.topics, budget, self.budget_start()..now)?;
+        is_within.then(|| self.record(outgoing, trace)).transpose()
+    }
+
+    /// No connection could be made, so the request never left. If this cannot be saved, it stays listed as sent.
+    pub fn note_unsent(&self, entry: Entry) {
+        match entry {
+            Entry::Stored(number) => _ = blocking(|| self.profile.store.note_unsent(number)),
+            Entry::InMemory(number) => self
+                .in_memory
+                .lock()
+                .iter_mut()
+                .filter(|(own, _)| *own == number)
+                .for_each(|(_, row)| row.unsent = true),
         }
-        Ok(is_within)
     }
 
     pub fn spent(&self, observer: &str) -> Result<Spent> {
@@ -63,17 +74,19 @@ impl Ledger {
 
     /// The requests that left no trace, newest first.
     pub fn in_memory(&self) -> Vec<LedgerRow> {
-        self.in_memory.lock().iter().cloned().collect()
+        self.in_memory.lock().iter().map(|(_, row)| row.clone()).collect()
     }
 
     pub(crate) fn forget_in_memory(&self, until: Timestamp) {
-        self.in_memory.lock().retain(|row| row.time > until);
+        self.in_memory.lock().retain(|(_, row)| row.time > until);
     }
 
-    fn remember(&self, outgoing: &Outgoing) {
+    fn remember(&self, outgoing: &Outgoing) -> Entry {
         let mut rows = self.in_memory.lock();
         rows.truncate(MOST_IN_MEMORY - 1);
-        rows.push_front(self.row(outgoing, None));
+        let number = rows.front().map_or(0, |(newest, _)| newest + 1);
+        rows.push_front((number, self.row(outgoing, None)));
+        Entry::InMemory(number)
     }
 
     fn budget_start(&self) -> Timestamp {
@@ -81,8 +94,8 @@ impl Ledger {
     }
 
     fn row(&self, outgoing: &Outgoing, about: Option<PageId>) -> LedgerRow {
-        let Outgoing { recipient, purpose, text, topics } = outgoing.clone();
-        LedgerRow { time: self.profile.now(), recipient, purpose, text, topics, about }
+        let Outgoing { recipient, purpose, text, topics, filters } = outgoing.clone();
+        LedgerRow { time: self.profile.now(), recipient, purpose, text, topics, filters, unsent: false, about }
     }
 }
 
@@ -94,14 +107,28 @@ pub enum Trace {
     InMemory,
 }
 
-/// What `outbound` is handed.
+/// Names a request that was recorded.
+#[derive(Debug, Clone, Copy)]
+pub enum Entry {
+    Stored(i64),
+    InMemory(u64),
+}
+
+/// For one request at a time. It is what `outbound` is handed.
 pub struct Recorder<'a> {
     ledger: &'a Ledger,
     trace: Trace,
+    last: Mutex<Option<Entry>>,
 }
 
 impl privet_outbound::Ledger for Recorder<'_> {
     fn record(&self, outgoing: &Outgoing) -> Result<(), String> {
-        blocking(|| self.ledger.record(outgoing, self.trace)).map_err(|error| error.to_string())
+        let entry = blocking(|| self.ledger.record(outgoing, self.trace)).map_err(|error| error.to_string())?;
+        *self.last.lock() = Some(entry);
+        Ok(())
+    }
+
+    fn note_unsent(&self) {
+        self.last.lock().take().into_iter().for_each(|entry| self.ledger.note_unsent(entry));
     }
 }

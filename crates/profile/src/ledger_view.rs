@@ -39,7 +39,11 @@ pub struct LedgerEntry {
     /// Exactly as sent. Missing for a private request, until private things are shown.
     pub text: Option<String>,
     pub topics: Vec<String>,
+    /// The filters that went with a query, in words.
+    pub filters: String,
     pub in_memory_only: bool,
+    /// No connection could be made, so it never left.
+    pub unsent: bool,
 }
 
 #[derive(Serialize, Deserialize, TS)]
@@ -92,7 +96,9 @@ impl LedgerView {
                     .filter(|_| is_shown)
                     .map(|&topic| self.profile.tree[topic].path.clone())
                     .collect(),
+                filters: if is_shown { row.filters } else { String::new() },
                 in_memory_only,
+                unsent: row.unsent,
             }
         };
         let mut entries: Vec<_> = rows.map(entry).collect();

@@ -2,16 +2,21 @@
 
 use std::collections::HashSet;
 
-use privet_model::query::{List, fuse};
-use privet_model::{Fingerprint, SiteRank};
+use privet_model::query::{List, Scope, fuse};
+use privet_model::{Address, Fingerprint, PageId, SearchResult, SiteRank};
 use privet_personalize::rerank::Placed;
-use privet_profile::Result;
+use privet_profile::{Profile, Result};
+use privet_store::TextWanted;
 
 use crate::context::Context;
 use crate::query::Query;
 use crate::ranking;
 use crate::ranking::ClassifiedQuery;
 use crate::state::{Ranked, Reason, ResultPage};
+
+/// Of the pages chosen before for a query, so many are put back when no engine gives them.
+const MOST_RECALLED: usize = 3;
+const RECALLED_TEXT: TextWanted = TextWanted(240);
 
 /// What the user's own word makes of a result. The best comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,6 +65,7 @@ pub(crate) fn personalize(
     query: &Query,
     classified: Option<&mut ClassifiedQuery>,
     mut results: Vec<Ranked>,
+    is_first_page: bool,
 ) -> Result<(Vec<Ranked>, bool)> {
     let (store, snapshot) = (&context.profile.store, context.profile.snapshot());
     let row = store.page_id(Fingerprint::of(&query.address()))?;
@@ -80,6 +86,10 @@ pub(crate) fn personalize(
         results = ranking::order(context, &snapshot, classified, &given, &rejected)?.into_iter().map(place).collect();
     }
 
+    // A time filter, a lens or a category asks for something else than before.
+    if is_first_page && query.filters.time.is_none() && query.scope == Scope::default() {
+        recall(&context.profile, &chosen, &mut results)?;
+    }
     let pages = context.profile.pages();
     let place = |(position, mut ranked): (usize, Ranked)| {
         let mut position = position as f32;
@@ -88,16 +98,16 @@ pub(crate) fn personalize(
         {
             _ if rejected.iter().any(|(_, page)| *page == ranked.fingerprint) => (Tier::Rejected, Reason::Rejected),
             (Some(SiteRank::Pin), _) => (Tier::Pinned, Reason::Site(SiteRank::Pin)),
+            (Some(SiteRank::Lower), _) => (Tier::Lowered, Reason::Site(SiteRank::Lower)),
             (_, Some(choice)) => {
                 let (page, _, was_private) = chosen[choice];
-                ranked.lifted_by_private |= was_private || pages.is_private(page);
+                ranked.lifted_by_private |= was_private || !pages.get(page).is_some_and(|page| page.is_cleared());
                 (Tier::Chosen(choice), Reason::Chosen { page, was_private })
             }
             (Some(SiteRank::Raise), _) => {
                 position = position / 4.0 - 0.5;
                 (Tier::Ordinary, Reason::Site(SiteRank::Raise))
             }
-            (Some(SiteRank::Lower), _) => (Tier::Lowered, Reason::Site(SiteRank::Lower)),
             _ => return (Tier::Ordinary, position, ranked),
         };
         (tier, position, Ranked { reason: Some(reason), ..ranked })
@@ -105,4 +115,23 @@ pub(crate) fn personalize(
     let mut placed: Vec<_> = results.into_iter().enumerate().map(place).collect();
     placed.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     Ok((placed.into_iter().map(|(.., ranked)| ranked).collect(), is_busy))
+}
+
+/// Adds the pages that were opened from this query before and are missing now, as one from a later page or a hint is.
+fn recall(profile: &Profile, chosen: &[(PageId, Fingerprint, bool)], results: &mut Vec<Ranked>) -> Result<()> {
+    let is_missing = |page: &Fingerprint| results.iter().all(|ranked| ranked.fingerprint != *page);
+    let missing: Vec<_> = chosen.iter().take(MOST_RECALLED).filter(|(_, page, _)| is_missing(page)).collect();
+    for &(id, fingerprint, was_private) in missing {
+        let Some(page) = profile.store.pages(&[id], RECALLED_TEXT)?.pop() else { continue };
+        results.push(Ranked {
+            result: SearchResult { address: Address::parse(&page.url)?, title: page.title, content: page.text },
+            fingerprint,
+            sources: Vec::new(),
+            engine_rank: results.len(),
+            only_hinted: false,
+            reason: None,
+            lifted_by_private: was_private || !profile.pages().get(id).is_some_and(|page| page.is_cleared()),
+        });
+    }
+    Ok(())
 }

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use privet_classify::Priority;
 use privet_model::{Purpose, TopicId};
-use privet_profile::ledger::{BUDGET_DAYS, Ledger};
-use privet_profile::settings::Config;
-use privet_profile::{Profile, Result};
+use privet_profile::Result;
+use privet_profile::ledger::BUDGET_DAYS;
+use privet_store::LedgerRow;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::engines::Engines;
+use crate::Searches;
+use crate::context::Context;
 
 const MOST_EXAMINED: u32 = 50_000;
 
@@ -18,6 +20,8 @@ const MOST_EXAMINED: u32 = 50_000;
 pub struct Exposure {
     engine: String,
     requests: usize,
+    /// Those of the requests that are listed in memory only: no-trace searches, and those of unpaired browsers.
+    in_memory: usize,
     hints: usize,
     /// Distinct topics in the period, and how many it may be shown.
     budget_spent: usize,
@@ -27,7 +31,7 @@ pub struct Exposure {
     topics: Vec<ExposedTopic>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Default, Serialize, TS)]
 struct ExposedTopic {
     path: String,
     /// How often it was named in a hint, and how often a query was about it.
@@ -35,43 +39,64 @@ struct ExposedTopic {
     queries: usize,
 }
 
-pub fn exposure(
-    profile: &Profile,
-    config: &Config,
-    ledger: &Ledger,
-    in_use: &Engines,
-    show_private: bool,
-) -> Result<Vec<Exposure>> {
-    let rows = profile.store.ledger_before(None, MOST_EXAMINED)?;
-    let mut engines: BTreeMap<String, (Exposure, BTreeMap<TopicId, [usize; 2]>)> = BTreeMap::new();
-    for source in in_use.sources()? {
-        let spent = ledger.spent(&source.observer())?;
-        engines.entry(source.settings.label()).or_default().0.budget_spent = spent.count;
-    }
-    let pages = profile.pages();
-    let is_shown = |topic: &&TopicId| show_private || !pages.rules.hides_topic(profile.tree, **topic);
-    for (_, row) in rows.iter().filter(|(_, row)| matches!(row.purpose, Purpose::Search | Purpose::HintedSearch)) {
-        let (exposure, topics) = engines.entry(row.recipient.clone()).or_default();
-        exposure.requests += 1;
-        exposure.hints += usize::from(!row.topics.is_empty());
-        for &topic in row.topics.iter().filter(is_shown) {
-            topics.entry(topic).or_default()[0] += 1;
-        }
-        let query = row.about.filter(|&query| row.topics.is_empty() && (show_private || !pages.hides(query)));
-        if let Some(best) = query.and_then(|query| pages.get(query)?.topics.first()) {
-            topics.entry(best.topic).or_default()[1] += 1;
+#[derive(Default)]
+struct Tally {
+    exposure: Exposure,
+    topics: BTreeMap<TopicId, ExposedTopic>,
+}
+
+impl Tally {
+    fn add<'a>(&mut self, row: &LedgerRow, hinted: impl Iterator<Item = &'a TopicId>, about: Option<TopicId>) {
+        self.exposure.requests += 1;
+        self.exposure.hints += usize::from(!row.topics.is_empty());
+        hinted.for_each(|&topic| self.topics.entry(topic).or_default().hints += 1);
+        if let Some(topic) = about.filter(|_| row.topics.is_empty()) {
+            self.topics.entry(topic).or_default().queries += 1;
         }
     }
-    let budget = config.settings().policy().budget;
-    let view = |(engine, (exposure, topics)): (String, (Exposure, BTreeMap<TopicId, [usize; 2]>))| {
-        let exposed = |(topic, [hints, queries]): (TopicId, [usize; 2])| ExposedTopic {
-            path: profile.tree[topic].path.clone(),
-            hints,
-            queries,
+}
+
+impl Searches {
+    pub fn exposure(&self, show_private: bool) -> Result<Vec<Exposure>> {
+        let Context { profile, config, ledger, engines, encoder, .. } = &*self.context;
+        let mut tallies = BTreeMap::<String, Tally>::new();
+        for source in engines.sources()? {
+            tallies.entry(source.settings.label()).or_default().exposure.budget_spent =
+                ledger.spent(&source.observer())?.count;
+        }
+        let is_search = |row: &LedgerRow| !row.unsent && matches!(row.purpose, Purpose::Search | Purpose::HintedSearch);
+
+        // What these were about is private, like their text.
+        let in_memory: Vec<_> = ledger.in_memory().into_iter().filter(is_search).collect();
+        let texts: Vec<_> = in_memory.iter().map(|row| row.text.as_str()).collect();
+        let classifier = (show_private && !texts.is_empty()).then(|| encoder.classifier()).flatten();
+        let classified = classifier
+            .map(|classifier| classifier.classify(&texts, Priority::Background))
+            .transpose()?
+            .unwrap_or_default();
+        for (at, row) in in_memory.iter().enumerate() {
+            let tally = tallies.entry(row.recipient.clone()).or_default();
+            let about = classified.get(at).and_then(|query| Some(query.topics.first()?.topic));
+            tally.add(row, row.topics.iter().filter(|_| show_private), about);
+            tally.exposure.in_memory += 1;
+        }
+
+        let (stored, pages) = (profile.store.ledger_before(None, MOST_EXAMINED)?, profile.pages());
+        let is_shown = |topic: &&TopicId| show_private || !pages.rules.hides_topic(profile.tree, **topic);
+        for row in stored.into_iter().map(|(_, row)| row).filter(is_search) {
+            let query = row.about.filter(|&query| show_private || !pages.hides(query));
+            let about = query.and_then(|query| Some(pages.get(query)?.topics.first()?.topic));
+            tallies.entry(row.recipient.clone()).or_default().add(&row, row.topics.iter().filter(is_shown), about);
+        }
+
+        let budget = config.settings().policy().budget;
+        let view = |(engine, Tally { exposure, topics })| {
+            let named =
+                topics.into_iter().map(|(topic, seen)| ExposedTopic { path: profile.tree[topic].path.clone(), ..seen });
+            let mut topics: Vec<_> = named.collect();
+            topics.sort_by_key(|topic| std::cmp::Reverse(topic.hints + topic.queries));
+            Exposure { engine, topics, budget, budget_days: BUDGET_DAYS, ..exposure }
         };
-        let mut topics: Vec<_> = topics.into_iter().map(exposed).collect();
-        topics.sort_by_key(|topic| std::cmp::Reverse(topic.hints + topic.queries));
-        Exposure { engine, topics, budget, budget_days: BUDGET_DAYS, ..exposure }
-    };
-    Ok(engines.into_iter().map(view).collect())
+        Ok(tallies.into_iter().map(view).collect())
+    }
 }

@@ -12,13 +12,12 @@ use crate::ranking::ClassifiedQuery;
 /// Of a result's title, and of its snippet.
 const MOST_BYTES: usize = 1024;
 
-/// The words of a result that shows the query to be private, if these plain results give it away. `is_wanted_anyway`
-/// says that the results are to be encoded in any case. If not, they are only when their words raise a suspicion.
+/// The words of a result that shows the query to be private, if these plain results give it away. They are encoded
+/// only when their words raise a suspicion. The history has no part in it, since the route follows from it.
 pub(crate) fn telling_words(
     rules: &Rules,
     query: &mut ClassifiedQuery,
     results: &[SearchResult],
-    is_wanted_anyway: bool,
 ) -> Result<Option<String>> {
     let (screen, address) = (rules.screen(Some(&query.classifier)), Address::of_search(&query.text));
     let results = &results[..results.len().min(RESULTS_READ)];
@@ -26,7 +25,7 @@ pub(crate) fn telling_words(
         rules.may_name_secret(&query.classifier, &gist(&query.text, result))
             || screen.may_withhold(&address, &whole(result))
     };
-    if !is_wanted_anyway && !give_query_away(results, is_suspect) {
+    if !give_query_away(results, is_suspect) {
         return Ok(None);
     }
     let classifications = query.classify(results.iter())?;

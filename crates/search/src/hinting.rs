@@ -1,6 +1,7 @@
 //! Decides on a hint. Nothing here is handed a private page.
 
-use privet_model::Classification;
+use privet_model::query::Operators;
+use privet_model::{Classification, SearchResult};
 use privet_privacy::{Channel, Decision, HintInput};
 use privet_profile::Result;
 use privet_profile::rules::Rules;
@@ -9,6 +10,15 @@ use privet_profile::snapshot::PublicPart;
 use crate::context::Context;
 use crate::engines::Source;
 use crate::ranking::{ClassifiedQuery, PUBLIC_EVIDENCE};
+
+/// How many of the plain results are compared with the profile.
+const MOST_RESULTS: usize = 30;
+
+/// A meaning that the query rules out must not come back as its hint.
+pub(crate) fn classify_admitted(query: &mut ClassifiedQuery, results: &[SearchResult]) -> Result<Vec<Classification>> {
+    let operators = Operators::parse(&query.text);
+    query.classify(results.iter().filter(|result| operators.admits(result)).take(MOST_RESULTS))
+}
 
 /// With no results, this is what a query that is only tried would lead to.
 pub(crate) fn decide(

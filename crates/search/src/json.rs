@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use privet_model::SiteRank;
+use privet_profile::settings::Order;
 use privet_profile::{Error, Result, blocking};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -100,7 +101,11 @@ impl Searches {
 }
 
 fn answer(context: &Context, query: &Query, state: &State, page: usize, first_sent: usize) -> Result<JsonResults> {
-    let ranked = state.pages.get(page).map_or(&[][..], ResultPage::ranked);
+    let mut ranked: Vec<_> = state.pages.get(page).into_iter().flat_map(ResultPage::ranked).collect();
+    ranked.retain(|ranked| !ranked.is_private_recall());
+    if context.config.settings().results.order == Order::Engines {
+        ranked.sort_by_key(|ranked| ranked.engine_rank);
+    }
     let allowed = ranked.iter().filter(|ranked| {
         state.rules.ranks.rank_of(&ranked.result.address, &ranked.result.title) != Some(SiteRank::Block)
     });

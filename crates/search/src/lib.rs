@@ -1,11 +1,11 @@
 //! Searching: the engines in use, and each search from the typed query to the ranked page.
 //!
-//! One task owns a search (`task.rs`, which reads from top to bottom) and publishes its state. Views are made from that.
+//! One task owns a search (`task/mod.rs`, which reads from top to bottom) and publishes its state. Views are made from that.
 
 mod arrange;
 mod context;
 pub mod engines;
-pub mod exposure;
+mod exposure;
 mod feedback;
 mod giveaway;
 mod hinting;

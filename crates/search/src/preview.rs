@@ -3,6 +3,7 @@
 use privet_classify::Priority;
 use privet_model::text::{clip, padded_words};
 use privet_model::{Classification, TopicId, Tree};
+use privet_privacy::HintOutcome;
 use privet_profile::Result;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -32,6 +33,8 @@ pub struct Preview {
     steps: Vec<PruningStep>,
     /// The leaves that are left.
     kept: Vec<String>,
+    /// Those that GreedyIL's steps left, where the exact search then found better ones.
+    improved_on: Option<Vec<String>>,
     risk: f64,
     limit: f64,
     utility: f64,
@@ -86,7 +89,12 @@ impl Searches {
             query.classifier.classify(&entries.iter().map(String::as_str).collect::<Vec<_>>(), Priority::Now)?;
         let decision =
             hinting::decide(context, (&snapshot.public, &snapshot.rules), &query, source.map(|it| &**it), &results)?;
-        preview.decision = decision.outcome.to_string();
+        preview.decision = match decision.outcome {
+            HintOutcome::Hinted => {
+                "There would be a hint: the query has several meanings, and your reading points to one.".into()
+            }
+            outcome => outcome.to_string(),
+        };
         preview.hint = decision.hint.map(|hint| hint.words());
         if let Some(trace) = decision.trace {
             let seed = trace.seed.iter().filter(|(topic, _)| *topic != TopicId::ROOT);
@@ -96,6 +104,7 @@ impl Searches {
                 .iter()
                 .map(|step| PruningStep { pruned: path(step.pruned), loss: step.loss, risk: step.risk })
                 .collect();
+            preview.improved_on = trace.improved_on.map(|leaves| leaves.into_iter().map(path).collect());
             preview.kept = trace.kept.into_iter().map(path).collect();
             (preview.risk, preview.utility) = (trace.risk, trace.utility);
         }

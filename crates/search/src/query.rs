@@ -27,6 +27,8 @@ pub struct SearchRequest {
     pub no_trace: Option<bool>,
     /// The user has agreed to send this private query.
     pub confirmed: Option<bool>,
+    /// The user accepts the hint, if there is one.
+    pub hint: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +55,7 @@ pub(crate) struct Query {
     pub no_trace: bool,
     /// The user has agreed to send the query although it may be private.
     pub is_confirmed: bool,
+    pub accepts_hint: bool,
     /// Where its bang leads.
     pub redirect: Option<Address>,
     pub sources: Vec<Arc<Source>>,
@@ -77,11 +80,12 @@ impl Query {
         let scope = Scope { category, lens };
         let filters = request.filters.unwrap_or(usual_filters);
         filters.check().map_err(Error::Invalid)?;
-        // A guest is never shown the user's documents.
-        sources.retain(|source| redirect.is_none() && (asker == Asker::Owner || source.remote().is_some()));
+        // A guest is never shown the user's documents, and does not spend what the user pays for.
+        sources.retain(|source| redirect.is_none() && (asker == Asker::Owner || source.is_open_to_guests()));
         sources.retain(|source| source.settings.kind.has(category));
         let (no_trace, is_confirmed) = (request.no_trace == Some(true), request.confirmed == Some(true));
-        Ok(Self { text, filters, scope, asker, no_trace, is_confirmed, redirect, sources })
+        let accepts_hint = request.hint == Some(true);
+        Ok(Self { text, filters, scope, asker, no_trace, is_confirmed, accepts_hint, redirect, sources })
     }
 
     /// The address under which it is stored.

@@ -11,7 +11,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::context::Context;
-use crate::query::Query;
+use crate::query::{Asker, Query};
 
 /// Why a query takes the private route.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub(crate) enum Hold {
     NoProxy,
     LocalOnly,
     NoEngines,
+    /// The only engines are those that a guest may not use.
+    Unpaired,
 }
 
 impl Hold {
@@ -42,6 +44,7 @@ impl Hold {
             Self::Ask => "Nothing was sent: this query may be private, and you chose to be asked first.",
             Self::NoProxy => "Nothing was sent: queries that may be private go only through a proxy, and none is set.",
             Self::LocalOnly => "Nothing was sent: queries that may be private are searched on this machine only.",
+            Self::Unpaired => "Nothing was sent: no engine here takes searches from a browser that is not paired.",
             Self::NoEngines => "Nothing was sent: no engine is switched on.",
         }
     }
@@ -133,7 +136,8 @@ impl Route {
     }
 
     pub fn public(query: &Query) -> Self {
-        let hold = (query.sources.is_empty() && query.redirect.is_none()).then_some(Hold::NoEngines);
+        let hold = if query.asker == Asker::Guest { Hold::Unpaired } else { Hold::NoEngines };
+        let hold = (query.sources.is_empty() && query.redirect.is_none()).then_some(hold);
         Self { caution: None, hold, reach: Reach::AllEngines }
     }
 
@@ -144,9 +148,10 @@ impl Route {
 
     /// For what a search sends later. A route never widens again.
     pub fn narrow(&mut self, context: &Context, query: &Query, caution: Caution) -> Result<()> {
-        let private = Self::private(context, query, caution)?;
-        (self.caution, self.reach) = (private.caution, self.reach.min(private.reach));
-        Ok(())
+        let private = Self::private(context, query, caution);
+        self.caution = Some(caution);
+        self.reach = self.reach.min(private.as_ref().map_or(Reach::NoEngine, |private| private.reach));
+        private.map(drop)
     }
 
     /// Private, or not classified.

@@ -19,8 +19,9 @@ use crate::task::{Command, Routed, Task};
 /// For the owner and for guests each, so that guests cannot push out the owner's.
 const KEPT: usize = 48;
 const KEPT_FOR: Duration = Duration::from_secs(6 * 3600);
-/// Searches that wait for engines. More are refused.
+/// Searches that wait for engines. More are refused. Guests have places of their own, so they cannot take the owner's.
 const MOST_UNDER_WAY: usize = 256;
+const MOST_OF_GUESTS: usize = 16;
 /// After this long, the address that a search pointed to is a new search from the address bar.
 const EXIT_OPEN_FOR: Duration = Duration::from_secs(300);
 
@@ -29,6 +30,7 @@ pub struct Searches {
     /// Newest first.
     kept: Mutex<VecDeque<Arc<Search>>>,
     under_way: Arc<Semaphore>,
+    of_guests: Arc<Semaphore>,
 }
 
 /// The handle of a search's task.
@@ -43,7 +45,8 @@ pub(crate) struct Search {
 impl Searches {
     pub fn new(person: &Person, engines: &Arc<Engines>, observer: ResultsObserver) -> Self {
         let context = Arc::new(Context::new(person, engines, observer));
-        Self { context, kept: Mutex::default(), under_way: Arc::new(Semaphore::new(MOST_UNDER_WAY)) }
+        let [under_way, of_guests] = [MOST_UNDER_WAY, MOST_OF_GUESTS].map(|places| Arc::new(Semaphore::new(places)));
+        Self { context, kept: Mutex::default(), under_way, of_guests }
     }
 
     /// Sends the query, and returns before any engine has answered.
@@ -70,7 +73,7 @@ impl Searches {
         route: impl FnOnce(Task) -> F,
     ) -> Result<Arc<Search>> {
         let (query, (commands, received)) = (Arc::new(query), mpsc::unbounded_channel());
-        let routed = route(Task::new(&self.context, &query, received, self.admit()?)?).await?;
+        let routed = route(Task::new(&self.context, &query, received, self.admit(query.asker)?)?).await?;
         let search = Arc::new(Search {
             id: random::secret(),
             query,
@@ -92,11 +95,18 @@ impl Searches {
     /// Starts asking for one more page, once the one before is whole.
     pub(crate) async fn next_page(&self, search: &Search) -> Result<()> {
         search.finished().await;
-        search.ask(Command::NextPage(self.admit()?)).await
+        search.ask(Command::NextPage(self.admit(search.query.asker)?)).await
     }
 
-    fn admit(&self) -> Result<OwnedSemaphorePermit> {
-        self.under_way.clone().try_acquire_owned().map_err(|_| Error::Busy)
+    /// `offered` is the query with its hint, as the user saw it.
+    pub(crate) async fn send_hint(&self, search: &Search, offered: String) -> Result<()> {
+        search.finished().await;
+        search.ask(Command::AcceptHint(offered, self.admit(search.query.asker)?)).await
+    }
+
+    fn admit(&self, asker: Asker) -> Result<OwnedSemaphorePermit> {
+        let places = if asker == Asker::Owner { &self.under_way } else { &self.of_guests };
+        places.clone().try_acquire_owned().map_err(|_| Error::Busy)
     }
 
     pub(crate) fn find(&self, id: &str, asker: Asker) -> Result<Arc<Search>> {

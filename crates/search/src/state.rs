@@ -5,7 +5,7 @@ use std::sync::Arc;
 use privet_model::{Classification, Fingerprint, PageId, SearchResult, SiteRank};
 use privet_outbound::{Failure, Outgoing};
 use privet_personalize::rerank;
-use privet_privacy::Decision;
+use privet_privacy::{Decision, Hint};
 use privet_profile::rules::Rules;
 
 use crate::context::Context;
@@ -27,6 +27,7 @@ pub(crate) struct State {
     /// Each with its source's place, so that they can be listed in an order that timing has no part in.
     pub sent: Vec<(usize, Outgoing)>,
     pub decision: Option<Decision>,
+    pub offer: Option<Offer>,
     pub setback: Option<Setback>,
     /// The rules that the pages were ranked under.
     pub rules: Arc<Rules>,
@@ -34,13 +35,24 @@ pub(crate) struct State {
     pub is_erasing: bool,
 }
 
+/// A hint that has not left.
+#[derive(Clone)]
+pub(crate) struct Offer {
+    pub source: usize,
+    /// The very words that would be sent.
+    pub query: String,
+    pub hint: Hint,
+    /// Those that it was made under.
+    pub rules: Arc<Rules>,
+}
+
 /// One page of results.
 #[derive(Clone, Default)]
 pub(crate) struct ResultPage {
     /// One for each of the query's sources.
     pub replies: Vec<Reply>,
-    /// With the source that gave them.
-    pub hinted: Option<(usize, Arc<Found>)>,
+    /// What hints fetched, each with its source.
+    pub hinted: Vec<(usize, Arc<Found>)>,
     /// In their final order. Blocked sites are still in: views leave them out, so that undoing a block brings them back.
     /// It is missing while the page waits to be ranked again.
     pub ranked: Option<Arc<[Ranked]>>,
@@ -59,7 +71,7 @@ pub(crate) enum Reply {
 pub(crate) struct Ranked {
     pub result: SearchResult,
     pub fingerprint: Fingerprint,
-    /// Into the query's sources.
+    /// Into the query's sources. There are none for a page that was chosen before, and that no engine gave now.
     pub sources: Vec<usize>,
     /// Its place in the engines' own order.
     pub engine_rank: usize,
@@ -80,7 +92,6 @@ pub(crate) enum Reason {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Setback {
     NoHintEngine,
-    NothingPublic,
     Busy,
     Withdrawn,
     Paced,
@@ -91,9 +102,8 @@ impl Setback {
     pub fn explain(self) -> &'static str {
         match self {
             Self::NoHintEngine => "No hint: no engine that takes one has answered.",
-            Self::NothingPublic => "No hint: Privet has learned no public interests yet.",
             Self::Busy => "Not personalized: too many searches at once.",
-            Self::Withdrawn => "No hint: one was found, but your marks or the budget stopped it.",
+            Self::Withdrawn => "No hint: one was found, but it could not be sent.",
             Self::Paced => "No hint: one was found, but the engine has been asked often just now.",
             Self::Failed => "No hint: the profile could not be read.",
         }
@@ -111,10 +121,21 @@ impl State {
             pages: Vec::new(),
             sent: Vec::new(),
             decision: None,
+            offer: None,
             setback: None,
             rules,
             is_erasing: false,
         }
+    }
+
+    /// The one whose first results decide what else is sent: the first in the settings that was asked and has not
+    /// failed, but one on the web before one on this machine, and then one that takes hints before any other.
+    pub fn deciding_source(&self, query: &Query) -> Option<usize> {
+        let replies = &self.pages.first()?.replies;
+        let asked = (0..replies.len()).filter(|&source| matches!(replies[source], Reply::Awaited | Reply::Found(_)));
+        asked.min_by_key(|&source| {
+            (query.sources[source].remote().is_none(), query.sources[source].settings.channel().is_none())
+        })
     }
 
     /// The sources that have more results and may still be asked. One that failed goes on from its last answer.
@@ -145,6 +166,13 @@ impl ResultPage {
     /// No engine answered, so the next page that is asked for takes its place.
     pub fn has_failed(&self) -> bool {
         self.replies.iter().all(|reply| matches!(reply, Reply::Failed(_) | Reply::NotAsked))
+    }
+}
+
+impl Ranked {
+    /// No engine gave it: it comes from the user's history, and is private there.
+    pub fn is_private_recall(&self) -> bool {
+        self.sources.is_empty() && self.lifted_by_private
     }
 }
 

@@ -6,6 +6,7 @@ use privet_outbound::{FailureKind, Outgoing, Purpose};
 use privet_profile::finding::GoodMatches;
 use privet_profile::history::PageView;
 use privet_profile::rules::RankRule;
+use privet_profile::settings::Order;
 use privet_profile::{Result, blocking};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -26,6 +27,14 @@ pub struct SearchProgress {
     show_private: bool,
 }
 
+#[derive(Deserialize, TS)]
+pub struct AcceptedHint {
+    /// Of the search.
+    id: String,
+    /// As it was offered.
+    query: String,
+}
+
 #[derive(Serialize, TS)]
 pub struct SearchView {
     id: String,
@@ -43,6 +52,8 @@ pub struct SearchView {
     waiting: Vec<String>,
     /// One list for each page of results.
     pages: Vec<Vec<ResultView>>,
+    /// The order that the user has made the default.
+    order: Order,
     has_more: bool,
     /// How many results were from blocked sites.
     blocked: usize,
@@ -89,6 +100,10 @@ pub struct PrivacyReport {
     #[ts(optional)]
     pub generalization: Option<Generalization>,
     pub sent: Vec<SentRequest>,
+    /// A request with a hint, which leaves only if the user accepts it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub offer: Option<SentRequest>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -104,6 +119,10 @@ pub struct SentRequest {
     pub engine: String,
     pub query: String,
     pub topics: Vec<String>,
+    /// Those that went with the query, in words.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[ts(as = "Option<String>", optional)]
+    pub filters: String,
 }
 
 impl Searches {
@@ -123,6 +142,11 @@ impl Searches {
         let search = self.find(&progress.id, asker)?;
         self.next_page(&search).await?;
         self.view(&search, progress.show_private).await
+    }
+
+    /// Answers once the request is on its way.
+    pub async fn accept_hint(&self, AcceptedHint { id, query }: AcceptedHint) -> Result<()> {
+        self.send_hint(&*self.find(&id, Asker::Owner)?, query).await
     }
 
     pub(crate) async fn view(&self, search: &Search, show_private: bool) -> Result<SearchView> {
@@ -152,8 +176,9 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
         })
     };
     let is_blocked = |ranked: &Ranked| rule(ranked).is_some_and(|rule| rule.rank == Some(SiteRank::Block));
+    let is_shown = |ranked: &Ranked| !is_blocked(ranked) && (show_private || !ranked.is_private_recall());
     let shown =
-        |page: &ResultPage| page.ranked().iter().enumerate().filter(|(_, it)| !is_blocked(it)).map(result).collect();
+        |page: &ResultPage| page.ranked().iter().enumerate().filter(|(_, it)| is_shown(it)).map(result).collect();
     let replies = state.last_replies();
     let waiting: Vec<_> = (0..replies.len()).filter(|&source| matches!(replies[source], Reply::Awaited)).collect();
     let own = own_matches(context, query, state, show_private)?;
@@ -169,6 +194,7 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
         no_trace: state.row.is_none(),
         waiting: query.labels(&waiting),
         pages: state.pages.iter().map(shown).collect::<Result<_>>()?,
+        order: context.config.settings().results.order,
         has_more: !state.further(context, query).is_empty(),
         blocked: state.ranked().filter(|ranked| is_blocked(ranked)).count(),
         failures: failures(query, replies),
@@ -238,6 +264,9 @@ pub(crate) fn report(tree: &Tree, query: &Query, state: &State, first_sent: usiz
         _ if query.redirect.is_some() => "Nothing was sent: the bang leads to the site itself.".into(),
         (Some(hold), ..) => hold.explain().into(),
         (_, Some(caution), ..) => caution.explain(),
+        _ if state.offer.is_some() => {
+            "Only your query was sent. A hint is on offer, and leaves only if you accept it.".into()
+        }
         (.., Some(Setback::Busy), Some(decision)) => format!("{} {}", decision.outcome, Setback::Busy.explain()),
         (.., Some(setback), _) => setback.explain().into(),
         (.., Some(decision)) => decision.outcome.to_string(),
@@ -251,7 +280,14 @@ pub(crate) fn report(tree: &Tree, query: &Query, state: &State, first_sent: usiz
         engine: outgoing.recipient.clone(),
         query: outgoing.text.clone(),
         topics: outgoing.topics.iter().map(|&topic| tree[topic].path.clone()).collect(),
+        filters: outgoing.filters.clone(),
     };
+    let offer = state.offer.as_ref().map(|offer| SentRequest {
+        engine: query.sources[offer.source].settings.label(),
+        query: offer.query.clone(),
+        topics: offer.hint.topics().iter().map(|topic| topic.path.clone()).collect(),
+        filters: String::new(),
+    });
     PrivacyReport {
         decision,
         generalization: trace.map(|trace| Generalization {
@@ -261,5 +297,6 @@ pub(crate) fn report(tree: &Tree, query: &Query, state: &State, first_sent: usiz
             limit: trace.limit,
         }),
         sent: sent.into_iter().map(request).collect(),
+        offer,
     }
 }

@@ -65,6 +65,7 @@ fn json_request(parameters: &Parameters, usual: Filters) -> Result<JsonRequest, 
         lens: given("lens").map(Into::into),
         no_trace: is_set("no_trace"),
         confirmed: is_set("confirmed"),
+        hint: is_set("hint"),
     };
     Ok(JsonRequest {
         search,

@@ -60,8 +60,8 @@ const KEEP_CURRENT: &str = "
         ON CONFLICT DO UPDATE SET private = private OR excluded.private;
     INSERT OR IGNORE INTO measures SELECT time, new, words, circle_ticks, circle_scrolls FROM current.measures JOIN ids ON old = page;
     INSERT OR IGNORE INTO rejections SELECT q.new, p.new, time FROM current.rejections JOIN ids q ON q.old = query JOIN ids p ON p.old = page;
-    INSERT INTO ledger (time, recipient, purpose, text, topics, filters, about)
-        SELECT time, recipient, purpose, text, topics, filters, (SELECT new FROM ids WHERE old = about) FROM current.ledger
+    INSERT INTO ledger (time, recipient, purpose, text, topics, filters, unsent, about)
+        SELECT time, recipient, purpose, text, topics, filters, unsent, (SELECT new FROM ids WHERE old = about) FROM current.ledger
         WHERE (time, recipient, text) NOT IN (SELECT time, recipient, text FROM main.ledger);
     INSERT INTO disclosures SELECT * FROM (SELECT * FROM current.disclosures EXCEPT SELECT * FROM main.disclosures) WHERE true
         ON CONFLICT DO UPDATE SET time = max(time, excluded.time);

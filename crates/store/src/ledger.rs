@@ -1,5 +1,7 @@
 //! The record of what left the machine, and of the topics that each engine has seen.
 
+use std::ops::Range;
+
 use jiff::Timestamp;
 use privet_model::{PageId, Purpose, TopicId};
 
@@ -12,6 +14,9 @@ pub struct LedgerRow {
     pub purpose: Purpose,
     pub text: String,
     pub topics: Vec<TopicId>,
+    pub filters: String,
+    /// No connection could be made, so it never left.
+    pub unsent: bool,
     /// The query or page that the request gives away. The entry is private while that is, and is forgotten with it.
     pub about: Option<PageId>,
 }
@@ -25,51 +30,37 @@ pub struct Spent {
 }
 
 impl Store {
-    pub fn record(&self, entry: &LedgerRow) -> Result<()> {
-        self.write(|db| self.insert_entry(db, entry))
+    /// Gives the entry's number.
+    pub fn record(&self, entry: &LedgerRow) -> Result<i64> {
+        let LedgerRow { time, recipient, purpose, text, topics, filters, unsent, about } = entry;
+        let topics: Vec<_> = topics.iter().map(|&topic| self.numbers.tree[topic].key.as_str()).collect();
+        let (purpose, about) = (serde_json::to_value(purpose).unwrap_or_default(), about.map(|page| page.0));
+        let sql = "INSERT INTO ledger (time, recipient, purpose, text, topics, filters, unsent, about)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+        let row = (time.as_millisecond(), recipient, purpose.as_str(), text, topics.join(" "), filters, unsent, about);
+        self.write(|db| Ok(db.prepare_cached(sql)?.insert(row)?))
     }
 
-    /// Spends the engine's budget and writes the ledger, or does neither and returns false.
-    pub fn record_hint(
-        &self,
-        entry: &LedgerRow,
-        engine: &str,
-        budget: usize,
-        since: Timestamp,
-        keep_entry: bool,
-    ) -> Result<bool> {
+    pub fn note_unsent(&self, entry: i64) -> Result<()> {
+        self.write(|db| Ok(db.execute("UPDATE ledger SET unsent = 1 WHERE id = ?", [entry]).map(drop)?))
+    }
+
+    /// Notes that the engine is shown these topics at the end of the period, unless that would overdraw its budget.
+    pub fn spend(&self, engine: &str, topics: &[TopicId], budget: usize, period: Range<Timestamp>) -> Result<bool> {
         self.write(|db| {
-            let spent = self.spent_in(db, engine, since)?;
-            let new = entry.topics.iter().filter(|topic| !spent.shown.contains(topic)).count();
+            let spent = self.spent_in(db, engine, period.start)?;
+            let new = topics.iter().filter(|topic| !spent.shown.contains(topic)).count();
             if new > 0 && spent.count + new > budget {
                 return Ok(false);
             }
             let mut disclose = db.prepare_cached(
                 "INSERT INTO disclosures VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET time = max(time, ?3)",
             )?;
-            for &topic in &entry.topics {
-                disclose.execute((engine, &self.numbers.tree[topic].key, entry.time.as_millisecond()))?;
-            }
-            if keep_entry {
-                self.insert_entry(db, entry)?;
+            for &topic in topics {
+                disclose.execute((engine, &self.numbers.tree[topic].key, period.end.as_millisecond()))?;
             }
             Ok(true)
         })
-    }
-
-    fn insert_entry(&self, db: &rusqlite::Connection, entry: &LedgerRow) -> Result<()> {
-        let topics: Vec<_> = entry.topics.iter().map(|&topic| self.numbers.tree[topic].key.as_str()).collect();
-        let sql = "INSERT INTO ledger (time, recipient, purpose, text, topics, about) VALUES (?, ?, ?, ?, ?, ?)";
-        let about = entry.about.map(|page| page.0);
-        db.prepare_cached(sql)?.execute((
-            entry.time.as_millisecond(),
-            &entry.recipient,
-            serde_json::to_value(entry.purpose).unwrap_or_default().as_str(),
-            &entry.text,
-            topics.join(" "),
-            about,
-        ))?;
-        Ok(())
     }
 
     pub fn spent(&self, engine: &str, since: Timestamp) -> Result<Spent> {
@@ -86,7 +77,8 @@ impl Store {
 
     /// Newest first, each with its number.
     pub fn ledger_before(&self, before: Option<i64>, limit: u32) -> Result<Vec<(i64, LedgerRow)>> {
-        let sql = "SELECT id, time, recipient, purpose, text, topics, about FROM ledger WHERE id < ? ORDER BY id DESC LIMIT ?";
+        let sql = "SELECT id, time, recipient, purpose, text, topics, about, filters, unsent FROM ledger
+            WHERE id < ? ORDER BY id DESC LIMIT ?";
         self.read(|db| {
             rows(db, sql, (before.unwrap_or(i64::MAX), limit), |row| {
                 let topics =
@@ -98,6 +90,8 @@ impl Store {
                     purpose: purpose_at(row, 3)?,
                     text: row.get(4)?,
                     topics,
+                    filters: row.get(7)?,
+                    unsent: row.get(8)?,
                     about,
                 };
                 Ok((row.get(0)?, entry))

@@ -22,6 +22,9 @@ pub struct Search {
     /// Send a private query although the settings say to ask first
     #[arg(long)]
     yes: bool,
+    /// Accept the hint, if there is one
+    #[arg(long)]
+    hint: bool,
     /// From 1 to 10
     #[arg(long, value_name = "N")]
     page: Option<usize>,
@@ -62,6 +65,7 @@ impl Search {
                 lens: self.lens.clone(),
                 no_trace: Some(self.no_trace),
                 confirmed: Some(confirmed),
+                hint: Some(self.hint),
             };
             link.call::<JsonResults>("search_json", JsonRequest { search, page: self.page })
         };
@@ -87,10 +91,18 @@ fn print(found: &JsonResults) -> Result<()> {
         eprintln!("{}", printable(&format!("{engine} {trouble}")));
     }
     eprintln!("{}", found.privacy.decision);
-    for request in &found.privacy.sent {
+    for pages in
+        found.privacy.sent.chunk_by(|a, b| (&a.engine, &a.query, &a.topics) == (&b.engine, &b.query, &b.topics))
+    {
+        let (request, count) =
+            (&pages[0], if pages.len() > 1 { format!(", for {} pages", pages.len()) } else { String::new() });
         let topics =
             if request.topics.is_empty() { String::new() } else { format!(" ({})", request.topics.join(", ")) };
-        eprintln!("Sent to {}: {}{topics}", printable(&request.engine), printable(&request.query));
+        eprintln!("Sent to {}: {}{topics}{count}", printable(&request.engine), printable(&request.query));
+    }
+    if let Some(offer) = &found.privacy.offer {
+        let (engine, query, topics) = (printable(&offer.engine), printable(&offer.query), offer.topics.join(", "));
+        eprintln!("Add --hint to also send “{query}” to {engine}. It would show your interest in {topics}.");
     }
     ensure!(!found.needs_consent, "add --yes to send it");
     match found.results.is_empty() {

@@ -65,7 +65,8 @@ impl FakeEngine {
         std::mem::take(&mut self.received.lock().unwrap())
     }
 
+    /// Of the requests for a first page. How deep a search goes is another matter than who is told what.
     pub fn take_queries(&self) -> Vec<String> {
-        self.take().into_iter().map(|request| request.query).collect()
+        self.take().into_iter().filter(|request| request.page == 1).map(|request| request.query).collect()
     }
 }

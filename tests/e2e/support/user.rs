@@ -172,8 +172,18 @@ impl App {
     /// In SearXNG's shape.
     #[track_caller]
     pub fn search(&self, query: &str) -> Value {
-        let response =
-            self.get("/search").query(&[("q", query), ("format", "json")]).bearer_auth(&self.token).send().unwrap();
+        self.search_with(&[("q", query)])
+    }
+
+    /// Accepts the hint, if there is one.
+    #[track_caller]
+    pub fn search_hinted(&self, query: &str) -> Value {
+        self.search_with(&[("q", query), ("hint", "1")])
+    }
+
+    #[track_caller]
+    fn search_with(&self, parameters: &[(&str, &str)]) -> Value {
+        let response = self.get("/search?format=json").query(parameters).bearer_auth(&self.token).send().unwrap();
         response.error_for_status().unwrap().json().unwrap()
     }
 

@@ -3,7 +3,7 @@ import type { EngineKind, EngineSettings, ListedEngine, ListedKind } from "../..
 import { act, call, Dialog, Field, Form, Select, Switch } from "../kit";
 import { TestResult, useEngineTest } from "./testing";
 
-type TextSetting = Exclude<keyof EngineSettings, "kind" | "enabled" | "timeout">;
+type TextSetting = Exclude<keyof EngineSettings, "kind" | "enabled" | "timeout" | "trusted">;
 
 const TEXT_INPUT = { type: "text" } as const;
 const SECRET_INPUT = { type: "password", autocomplete: "new-password" } as const;
@@ -68,14 +68,20 @@ export function EngineForm({ engine, firstKind = "searxng", kinds, onClose }: Pr
         {fields.map(([setting, label, placeholder]) => {
           const [isNeeded, isSaved] = [kind.needs.includes(setting), setting === "key" && engine?.has_key];
           return (
-            <Field key={setting} label={isNeeded ? label : `${label} (optional)`} hint={HINTS[`${kind.kind}.${setting}`]}>
+            <Field
+              key={setting}
+              label={isNeeded ? label : `${label} (optional)`}
+              hint={HINTS[`${kind.kind}.${setting}`]}
+            >
               <input
                 {...(setting === "key" ? SECRET_INPUT : TEXT_INPUT)}
                 spellcheck={false}
                 required={isNeeded && !isSaved}
                 placeholder={isSaved ? "Saved; type to replace it" : placeholder}
                 value={settings[setting] ?? ""}
-                onInput={({ currentTarget }) => setSettings({ ...settings, [setting]: currentTarget.value || undefined })}
+                onInput={({ currentTarget }) =>
+                  setSettings({ ...settings, [setting]: currentTarget.value || undefined })
+                }
               />
             </Field>
           );
@@ -85,6 +91,14 @@ export function EngineForm({ engine, firstKind = "searxng", kinds, onClose }: Pr
             label="Remove the saved key"
             checked={settings.key === ""}
             onChange={(remove) => setSettings({ ...settings, key: remove ? "" : undefined })}
+          />
+        )}
+        {kind.trusted_by_default !== null && (
+          <Switch
+            label="Trust it with hints"
+            hint="It gets a few words about your interests without your being asked."
+            checked={settings.trusted ?? kind.trusted_by_default}
+            onChange={(trusted) => setSettings({ ...settings, trusted })}
           />
         )}
         <TestResult name={name} outcome={test.outcome} />

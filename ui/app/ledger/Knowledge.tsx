@@ -59,7 +59,7 @@ function interests(views: TopicView[], exposure?: Exposure): Row[] {
 }
 
 function Exposed({ exposure }: { exposure: Exposure }) {
-  const { topics, budget, budget_spent, budget_days } = exposure;
+  const { topics, budget, budget_spent, budget_days, in_memory } = exposure;
   const rows = topics.map(({ path, hints, queries }) => ({
     path,
     weight: hints + queries,
@@ -68,6 +68,12 @@ function Exposed({ exposure }: { exposure: Exposure }) {
   return (
     <>
       <Bars rows={rows} none="It has been shown no topic." />
+      {in_memory > 0 && (
+        <p class="small muted">
+          {count(in_memory, "request")} came from searches that left no trace, or from a browser that is not paired.
+          They count here until Privet closes, and their topics show with “Show private”.
+        </p>
+      )}
       <label class="field budget">
         <small>
           Its budget: hints have named {budget_spent} of the {count(budget, "topic")} that it may see in {budget_days}{" "}

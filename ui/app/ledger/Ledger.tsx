@@ -47,7 +47,7 @@ function Entries({ before }: { before?: number }) {
               </tr>
             </thead>
             <tbody>
-              {entries.map(({ time, recipient, text, purpose, topics, in_memory_only }) => (
+              {entries.map(({ time, recipient, text, purpose, topics, filters, in_memory_only, unsent }) => (
                 <tr>
                   <td class="muted">{dateTime(time)}</td>
                   <td>{recipient}</td>
@@ -59,9 +59,11 @@ function Entries({ before }: { before?: number }) {
                     ) : (
                       <code>{text}</code>
                     )}
+                    {filters && <div class="small muted">With {filters}</div>}
                   </td>
                   <td>
                     {PURPOSES[purpose]} {in_memory_only && <span class="badge">In memory only</span>}
+                    {unsent && <span class="badge">Not sent: no connection</span>}
                     {topics.map((path) => (
                       <div class="small muted">{pathText(path)}</div>
                     ))}

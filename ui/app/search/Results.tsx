@@ -22,6 +22,7 @@ import { Legible } from "../legibility";
 import { PageTitle } from "../pages/PageLink";
 import { FilterBar } from "./FilterBar";
 import { Concealed, Consent, Failures, Held } from "./notices";
+import { Offer } from "./Offer";
 import { isDiscreet, remember, remembered, startSearch } from "./request";
 import { Result } from "./Result";
 import { SearchBox } from "./SearchBox";
@@ -153,6 +154,7 @@ function Found({
           )}
         </div>
         <div class="stack beside">
+          <Offer view={view} onAccept={release} />
           {!isEmpty && <Failures view={view} />}
           <OwnPages view={view} />
         </div>

@@ -1,42 +1,39 @@
-import type { SearchView } from "../../api/generated";
+import type { SearchView, SentRequest } from "../../api/generated";
 import { count, Icon, useStatus } from "../kit";
 import { TopicPath } from "../topics/TopicPath";
 import { nameOf } from "../topics/tree";
 
-/** The decision and the exact text sent. Closed, it keeps one height, so that the results below stay in place. */
+/** What has left this machine. Closed, it is one line, so that the results below stay in place. */
 export function Strip({ view }: { view: SearchView }) {
   const { decision, sent, generalization } = view.privacy;
   const isOwner = useStatus().profile !== null;
   const isPrivate = view.is_private && isOwner;
-  const texts = [...new Set(sent.map(({ query }) => query))];
-  // Some engines take topics beside the query, and no words in it.
-  const boosts = sent.flatMap(({ topics }) => (texts.length === 1 ? topics : []));
-  const recipients = (text: string) => [
-    ...new Set(sent.filter(({ query }) => query === text).map(({ engine }) => engine)),
-  ];
+  const hinted = sent.filter(({ topics }) => topics.length > 0);
   return (
-    <details class={isPrivate ? "strip private" : "strip"}>
+    <details class={isPrivate ? "strip private" : hinted.length ? "strip hinted" : "strip"}>
       <summary>
         <Icon name={isPrivate ? "lock" : "shield"} />
-        <span class="grow">
-          <span class="decision">{decision}</span>
-          <span class="sent">
-            {texts.map((text, index) => (
-              <>
-                {index ? ", and " : "Sent "}
-                <code>{text}</code> to{" "}
-                {recipients(text).length > 2
-                  ? count(recipients(text).length, "engine")
-                  : recipients(text).join(" and ")}
-              </>
-            ))}
-            {boosts.length > 0 && `, favouring ${boosts.map(nameOf).join(", ")}`}
-            {!texts.length && (view.done ? "Nothing has left this machine." : "Sending…")}
-          </span>
+        <span class="sent clip">
+          {isPrivate && "This query may be private. "}
+          {!sent.length ? (
+            view.done ? (
+              "Nothing has left this machine."
+            ) : (
+              "Sending your query…"
+            )
+          ) : hinted[0] ? (
+            <>
+              Sent your query to {recipients(sent)}, and <Hinted request={hinted[0]} view={view} /> to{" "}
+              {recipients(hinted)}.
+            </>
+          ) : (
+            `Only your query was sent, to ${recipients(sent)}.`
+          )}
         </span>
         <Icon name="right" />
       </summary>
       <div class="stack tight">
+        <p class="decision">{decision}</p>
         {sent.length > 0 && (
           <table>
             <thead>
@@ -47,11 +44,14 @@ export function Strip({ view }: { view: SearchView }) {
               </tr>
             </thead>
             <tbody>
-              {sent.map(({ engine, query, topics }) => (
+              {grouped(sent).map(({ engine, query, topics, filters, pages }) => (
                 <tr>
                   <td>{engine}</td>
                   <td>
                     <code>{query}</code>
+                    <div class="muted">
+                      {[pages > 1 && `${pages} pages of results`, filters].filter(Boolean).join(", ")}
+                    </div>
                   </td>
                   <td>
                     {topics.length
@@ -68,11 +68,14 @@ export function Strip({ view }: { view: SearchView }) {
           </table>
         )}
         {generalization && (
-          <p>
-            Of {count(generalization.seed, "topic")} in your profile that fit this query, {generalization.pruned} were
-            pruned. The risk of the rest is {generalization.risk.toFixed(2)}, and your limit is{" "}
-            {generalization.limit.toFixed(2)}.
-          </p>
+          <details>
+            <summary class="muted">How the hint was worked out</summary>
+            <p>
+              Of the {count(generalization.seed, "topic")} in your public reading that fit this query,{" "}
+              {generalization.pruned} were left out so as to say less about you. What is left carries a risk of{" "}
+              {generalization.risk.toFixed(2)}, and your limit is {generalization.limit.toFixed(2)}.
+            </p>
+          </details>
         )}
         <p>
           An engine also sees your IP address, unless a proxy is set.{" "}
@@ -81,4 +84,28 @@ export function Strip({ view }: { view: SearchView }) {
       </div>
     </details>
   );
+}
+
+/** Some engines take topics beside the query, and no words in it. */
+function Hinted({ request, view }: { request: SentRequest; view: SearchView }) {
+  return request.query === view.query ? (
+    <>your interest in {request.topics.map(nameOf).join(", ")}</>
+  ) : (
+    <code>{request.query}</code>
+  );
+}
+
+function recipients(requests: SentRequest[]): string {
+  const names = [...new Set(requests.map(({ engine }) => engine))];
+  return names.length > 2 ? count(names.length, "engine") : names.join(" and ");
+}
+
+/** The pages of one query at one engine make one row. */
+function grouped(requests: SentRequest[]) {
+  const rows = new Map<string, SentRequest & { pages: number }>();
+  for (const request of requests) {
+    const key = JSON.stringify(request);
+    rows.set(key, { ...request, pages: (rows.get(key)?.pages ?? 0) + 1 });
+  }
+  return [...rows.values()];
 }

@@ -8,6 +8,8 @@ import { useConcealment } from "./useConcealment";
 
 /** Engines that answer within this time are shown together, so that a usual search is drawn once. */
 const GRACE_MS = 700;
+/** Once every engine has answered, further pages get only this long. */
+const DEEPER_GRACE_MS = 120;
 
 const startedBySite = document.documentElement.dataset.startedBy === "site";
 
@@ -94,18 +96,20 @@ async function follow(
   let view = await call(first, { ...search, revision: 0 }, signal);
   let isPatient = true;
   if (first === "search_more") show(view);
-  const timer = setTimeout(() => {
+  const showSoFar = () => {
     isPatient = false;
     if (!signal.aborted) show(view);
-  }, GRACE_MS);
+  };
+  const timers = [setTimeout(showSoFar, GRACE_MS)];
   try {
     while (!view.done) {
       if (!isPatient) show(view);
+      else if (!view.waiting.length) timers.push(setTimeout(showSoFar, DEEPER_GRACE_MS));
       view = await call("search_update", { ...search, revision: view.revision }, signal);
     }
     show(view);
   } finally {
-    clearTimeout(timer);
+    timers.forEach(clearTimeout);
   }
 }
 

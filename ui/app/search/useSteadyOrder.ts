@@ -4,14 +4,17 @@ import type { ResultView, SearchView } from "../../api/generated";
 import { remember, remembered } from "./request";
 
 const byEngines = (page: ResultView[]) => page.toSorted((a, b) => a.engine_rank - b.engine_rank);
+const isPinned = (result: ResultView) => result.site_rank === "pin" && !result.rejected;
+/** A pin reaches across pages. */
+const pinnedFirst = (results: ResultView[]) => results.toSorted((a, b) => Number(isPinned(b)) - Number(isPinned(a)));
 
 /**
  * The results to draw. Once the user is among them, by pointer, focus or scrolling, late ones join at the end and
  * nothing moves until `release`.
  */
 export function useSteadyOrder(view: SearchView, list: RefObject<HTMLElement | null>) {
-  const [enginesOrder, setEnginesOrder] = useState(remembered()?.enginesOrder ?? false);
-  const latest = view.pages.flatMap((page) => (enginesOrder ? byEngines(page) : page));
+  const [enginesOrder, setEnginesOrder] = useState(remembered()?.enginesOrder ?? view.order === "engines");
+  const latest = enginesOrder ? view.pages.flatMap(byEngines) : pinnedFirst(view.pages.flat());
   const [, redraw] = useState({});
   const screen = useRef({
     results: (remembered()?.order ?? []).flatMap((place) => latest[place] ?? []),

@@ -1,4 +1,4 @@
-import type { PrivateRoute, Settings } from "../../api/generated";
+import type { Hints, PrivateRoute, Settings } from "../../api/generated";
 import { Card, changeSettings, Field, Loaded, Notice, Page, Radios, Select, Switch, useCall } from "../kit";
 import { ProxyForm } from "./ProxyForm";
 import { PrivacyLevel } from "../topics/PrivacyLevel";
@@ -8,6 +8,11 @@ const ROUTES = [
   ["ask", "Ask me each time", "Nothing is sent until you agree."],
   ["proxy", "Only through a proxy", "Without a proxy, such as Tor, nothing is sent."],
   ["local", "Never send it", "Only your own pages and documents are searched."],
+] as const;
+
+const HINTS = [
+  ["offer", "Offer it", "It leaves only when you press its button. Engines that you trust get it at once."],
+  ["send", "Send it without asking", "Over about ten searches, hints can let an engine tell you from other people."],
 ] as const;
 
 const GENERALIZERS = [
@@ -48,8 +53,14 @@ export function Privacy() {
           <>
             <Card
               title="What engines may learn"
-              lead="A hint is a few words from the public topic tree, added to an ambiguous query."
+              lead="When a query has several meanings, Privet can add a hint: a few general words for the meaning that you read about."
             >
+              <Radios<Hints>
+                label="When there is a hint"
+                value={settings.privacy.hints}
+                options={HINTS}
+                onChange={(hints) => changeSettings({ privacy: { hints } })}
+              />
               <PrivacyLevel level={settings.privacy.level} />
               <details>
                 <summary class="small muted">Advanced</summary>

@@ -1,5 +1,6 @@
 import { Card, changeSettings, choose, Copyable, Field, Form, Loaded, Page, useCall, useStatus } from "../kit";
 import { FilterSelects } from "../search/FilterSelects";
+import { DefaultOrder } from "./DefaultOrder";
 import { ImportedBangs } from "./ImportedBangs";
 import { Lenses } from "./Lenses";
 import { Rules } from "./Rules";
@@ -19,6 +20,7 @@ export function Searching() {
           )}
         </Loaded>
       </Card>
+      <DefaultOrder />
       <AddressBar />
       <Loaded of={useCall("settings", {})}>{({ lenses }) => <Lenses lenses={lenses} />}</Loaded>
       <Bangs />

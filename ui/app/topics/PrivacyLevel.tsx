@@ -1,7 +1,7 @@
 import { changeSettings, Slider } from "../kit";
 
 const LEVELS = [
-  ["Send nothing", "Engines get your query alone. Results are still ranked here."],
+  ["No hints", "Engines get your query alone. Results are still ranked here."],
   ["Cautious", "Only the broadest hints, and an engine sees few of your topics."],
   ["Balanced", "A hint of a few words where it helps, from a limited set of topics."],
   ["Helpful", "More specific hints, and an engine may see more of your topics."],

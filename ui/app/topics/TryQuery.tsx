@@ -23,8 +23,8 @@ export function TryQuery() {
 }
 
 function Steps({ preview }: { preview: Preview }) {
-  const { seed, steps, kept, topics, hint } = preview;
-  const pruned = new Set(steps.map((step) => step.pruned));
+  const { seed, steps, kept, topics, hint, improved_on } = preview;
+  const isPruned = (path: string) => !kept.some((leaf) => `${leaf}/`.startsWith(`${path}/`));
   return (
     <div class="stack tight small preview">
       <div role="status" class={preview.is_private ? "notice private" : "notice"}>
@@ -52,7 +52,7 @@ function Steps({ preview }: { preview: Preview }) {
           <ul class="seed">
             {seed.map(({ path, share }) => (
               <li style={{ "--level": path.split("/").length }} title={pathText(path)}>
-                <span class="clip">{pruned.has(path) ? <del>{nameOf(path)}</del> : nameOf(path)}</span>
+                <span class="clip">{isPruned(path) ? <del>{nameOf(path)}</del> : nameOf(path)}</span>
                 {kept.includes(path) && <span class="badge good">kept</span>}
                 <span class="muted">{percent(share)}</span>
               </li>
@@ -80,6 +80,12 @@ function Steps({ preview }: { preview: Preview }) {
             </table>
           ) : (
             <p class="muted">The seed was within the limits as it stood.</p>
+          )}
+          {improved_on && (
+            <p>
+              These steps of GreedyIL left {improved_on.map(nameOf).join(" and ") || "nothing"}. The exact search then
+              found a better hint within the same limits: {kept.map(nameOf).join(" and ")}.
+            </p>
           )}
         </>
       )}

@@ -4,12 +4,11 @@ use privet_features::calendar::CalendarRequest;
 use privet_features::reading::FromPage;
 use privet_profile::clicks::Hidden;
 use privet_profile::{Error, pausing};
-use privet_search::exposure::exposure;
 use privet_search::suggest::{self, Typed};
 
 use super::{Call, Nothing, Showing};
 use crate::access::Access::{Extension, Guest, Owner};
-use crate::{Privet, doctor, forgetting, status};
+use crate::{doctor, forgetting, status};
 
 pub(super) fn all() -> impl Iterator<Item = Call> {
     [app(), profile(), search(), recommendations(), calendar(), devices(), import(), browser(), legibility()]
@@ -69,6 +68,7 @@ fn search() -> Vec<Call> {
         }),
         Call::waiting("search_more", Guest, async |it, input| it.privet.searches.more(input, it.caller.asker()).await),
         Call::waiting("search_json", Owner, async |it, input| it.privet.searches.search_json(input).await),
+        Call::waiting("accept_hint", Owner, async |it, input| it.privet.searches.accept_hint(input).await),
         Call::new("open_without_trace", Owner, |privet, url| privet.person.clicks.note(&url, Hidden::NoTrace)),
         Call::new("open_result", Owner, |privet, input| privet.searches.open_result(input)),
         Call::waiting("reject_result", Owner, async |it, input| it.privet.searches.reject_result(input).await),
@@ -84,9 +84,7 @@ fn search() -> Vec<Call> {
         Call::new("change_engines", Owner, |privet, input| privet.engines.change(input)),
         Call::waiting("test_engine", Owner, async |it, input| it.privet.engines.test(input).await),
         Call::new("read_document", Owner, |privet, input| privet.engines.read_document(input)),
-        Call::new("exposure", Owner, |Privet { person, engines, .. }, Showing { show_private }| {
-            exposure(&person.profile, &person.config, &person.ledger, engines, show_private)
-        }),
+        Call::new("exposure", Owner, |privet, Showing { show_private }| privet.searches.exposure(show_private)),
     ]
 }
 

@@ -68,7 +68,7 @@ impl Circles {
         let Some(pending) = folder.prepare(&share).map_err(failed)? else { return Ok(false) };
         let text = format!("{} pages and {} transitions", share.0.pages().count(), share.0.transitions.len());
         let recipient = format!("circle “{}”", name(circle));
-        let outgoing = Outgoing { recipient, purpose: Purpose::Share, text, topics: Vec::new() };
+        let outgoing = Outgoing::new(recipient, Purpose::Share, text);
         self.ledger.record(&outgoing, Trace::Stored(None))?;
         pending.write().map(|()| true).map_err(failed)
     }

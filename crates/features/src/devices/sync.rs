@@ -88,8 +88,7 @@ impl Devices {
             let set = file.choices.values().filter(|entry| entry.choice.is_some()).count();
             let (forgets, rules) = (file.forgets.len(), file.legibility.len());
             let text = format!("Encrypted: {set} marks and rules, {forgets} forgets, {rules} legibility rules");
-            let share =
-                Outgoing { recipient: "your devices".into(), purpose: Purpose::DeviceSync, text, topics: Vec::new() };
+            let share = Outgoing::new("your devices".into(), Purpose::DeviceSync, text);
             self.ledger.record(&share, Trace::Stored(None))?;
             pending.write().map_err(Error::failed)?;
         }

@@ -44,6 +44,19 @@ impl Filters {
         is_code(code, 2).then(|| code.to_ascii_uppercase().replace("UK", "GB"))
     }
 
+    /// For the ledger. `is_missed` is given the others for each filter, and says whether the request would then differ.
+    pub fn in_words(&self, is_missed: impl Fn(&Self) -> bool) -> String {
+        let lower = |value: &dyn std::fmt::Debug| format!("{value:?}").to_lowercase();
+        let each = [
+            self.language.as_ref().map(|code| (format!("language {code}"), Self { language: None, ..self.clone() })),
+            self.region.as_ref().map(|code| (format!("region {code}"), Self { region: None, ..self.clone() })),
+            self.time.map(|range| (format!("past {}", lower(&range)), Self { time: None, ..self.clone() })),
+            self.safe.map(|level| (format!("safe search {}", lower(&level)), Self { safe: None, ..self.clone() })),
+        ];
+        let sent = each.into_iter().flatten().filter(|(_, others)| is_missed(others));
+        sent.map(|(words, _)| words).collect::<Vec<_>>().join(", ")
+    }
+
     /// Names the filter that no engine would understand.
     pub fn check(&self) -> Result<(), String> {
         let given = |value: &Option<String>| !matches!(value.as_deref(), None | Some("" | "all"));

@@ -120,6 +120,13 @@ impl Operators {
         }
     }
 
+    /// Whether the text has a word that the query does not want, or its plural.
+    pub fn rules_out(&self, text: &str) -> bool {
+        let words = padded_words(text);
+        let forms = |word: &Phrase| [word.words.clone(), format!("{}s ", word.words.trim_end())];
+        self.unwanted.iter().flat_map(forms).any(|word| words.contains(&word))
+    }
+
     /// Someone who types `rm -rf` wants the pages that say `-rf`, and once one does, those that say `rf` too.
     fn without_flags(&self, results: &[Fused]) -> Self {
         let shown = LazyCell::new(|| results.iter().map(|fused| Shown::of(&fused.result)).collect::<Vec<_>>());

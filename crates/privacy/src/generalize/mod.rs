@@ -59,6 +59,8 @@ pub struct Generalized {
     pub steps: Vec<Step>,
     pub power: f64,
     pub risk: f64,
+    /// GreedyIL's own answer, where the exact search has done better.
+    pub improved_on: Option<Box<Generalized>>,
 }
 
 impl Generalizer {
@@ -72,7 +74,10 @@ impl Generalizer {
             && seed.size() <= REFINED_UP_TO
             && let Some(better) = exact::better_than(shape.power(), Shape::bare(seed, limits))
         {
-            return prune_to(seed, limits, &better);
+            return Generalized {
+                improved_on: Some(Box::new(Generalized::of(&shape, steps))),
+                ..prune_to(seed, limits, &better)
+            };
         }
         Generalized::of(&shape, steps)
     }
@@ -96,6 +101,6 @@ impl Generalized {
         let leaves = shape.leaves().map(|leaf| &shape.seed.nodes[leaf]).map(|node| (node.topic, node.share));
         // Rounding error must not carry a profile that sits on the limit over it.
         let risk = (shape.risk() * 1e9).floor() / 1e9;
-        Self { leaves: leaves.collect(), steps, power: shape.power(), risk }
+        Self { leaves: leaves.collect(), steps, power: shape.power(), risk, improved_on: None }
     }
 }

@@ -32,6 +32,7 @@ pub struct Settings {
     pub privacy: PrivacySettings,
     /// The filters that a search starts with.
     pub search: Filters,
+    pub results: ResultSettings,
     pub desktop: DesktopSettings,
     pub browser: BrowserSettings,
     pub legibility: LegibilitySettings,
@@ -42,13 +43,36 @@ pub struct Settings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct PrivacySettings {
-    /// From 0, which sends no hint, to 4, the most helpful.
+    pub hints: Hints,
+    /// From 0, which allows no hint, to 4, the most helpful.
     pub level: u8,
     pub generalizer: Generalizer,
     pub private_queries: PrivateRoute,
     pub store_private: bool,
     /// 0 keeps everything.
     pub retention_days: u16,
+}
+
+/// What becomes of a hint for an engine that is not trusted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Hints {
+    Offer,
+    Send,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct ResultSettings {
+    pub order: Order,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    #[default]
+    Personal,
+    Engines,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -89,6 +113,7 @@ impl Default for Settings {
             encoder: Model::default(),
             privacy: PrivacySettings::default(),
             search: Filters::default(),
+            results: ResultSettings::default(),
             desktop: DesktopSettings::default(),
             browser: BrowserSettings::default(),
             legibility: LegibilitySettings::default(),
@@ -101,6 +126,7 @@ impl Default for Settings {
 impl Default for PrivacySettings {
     fn default() -> Self {
         Self {
+            hints: Hints::Offer,
             level: Policy::DEFAULT_LEVEL,
             generalizer: Generalizer::default(),
             private_queries: PrivateRoute::OneEngine,
@@ -122,6 +148,11 @@ impl Settings {
 
     pub fn policy(&self) -> Policy {
         Policy { generalizer: self.privacy.generalizer, ..Policy::for_level(self.privacy.level) }
+    }
+
+    /// Without asking.
+    pub fn sends_hints_to(&self, engine: &EngineSettings) -> bool {
+        engine.is_trusted() || self.privacy.hints == Hints::Send
     }
 
     /// Anything older is past the retention period.

@@ -59,7 +59,13 @@ impl Embedded {
         let purpose = if hint.is_some() { Purpose::HintedSearch } else { Purpose::Search };
         let topics = boosts.iter().map(|boost| boost.topic).collect();
         ledger
-            .record(&Outgoing { recipient: self.label.clone(), purpose, text: query.into(), topics })
+            .record(&Outgoing {
+                recipient: self.label.clone(),
+                purpose,
+                text: query.into(),
+                topics,
+                filters: String::new(),
+            })
             .map_err(failure)?;
         let boosts: Vec<_> = boosts.iter().map(|boost| (boost.words.as_str(), boost.weight)).collect();
         let ranks = start..start + PAGE + 1;

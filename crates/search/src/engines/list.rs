@@ -27,6 +27,7 @@ struct ListedEngine {
     settings: EngineSettings,
     has_key: bool,
     gets_private_queries: bool,
+    /// Without the user being asked.
     gets_hints: bool,
     #[ts(type = "string | null")]
     cooling_until: Option<Timestamp>,
@@ -37,6 +38,8 @@ struct ListedKind {
     kind: EngineKind,
     title: &'static str,
     sees: &'static str,
+    /// Missing if it takes no hint.
+    trusted_by_default: Option<bool>,
     /// The settings that it cannot do without, and those that it can.
     needs: &'static [&'static str],
     takes: &'static [&'static str],
@@ -76,7 +79,12 @@ impl Engines {
         let remote = settings.engines.iter().enumerate().filter(|(_, it)| it.enabled && it.kind != EngineKind::Local);
         let private = remote.min_by_key(|(_, engine)| self.paces.of(engine).lock().health(self.profile.now()));
         let (private, named) = (private.map(|(place, _)| place), named_apart(&settings.engines));
-        let hinted = first(|engine| engine.channel().is_some()).filter(|_| settings.policy().budget > 0);
+        let deciding = first(|engine| engine.kind != EngineKind::Local && engine.channel().is_some());
+        let gets_hints = |place, engine: &EngineSettings| {
+            let is_asked =
+                engine.enabled && engine.channel().is_some() && (engine.is_trusted() || deciding == Some(place));
+            is_asked && settings.sends_hints_to(engine) && settings.policy().budget > 0
+        };
         let engines = settings.engines.iter().enumerate().map(|(place, engine)| ListedEngine {
             id: id_of(place, engine),
             label: named[place].label(),
@@ -85,13 +93,14 @@ impl Engines {
             settings: engine.without_secrets(),
             has_key: engine.has_key(),
             gets_private_queries: private == Some(place),
-            gets_hints: hinted == Some(place),
+            gets_hints: gets_hints(place, engine),
             cooling_until: self.paces.of(engine).lock().cooling_until(self.profile.now()),
         });
         let kinds = EngineKind::ALL.map(|kind| ListedKind {
             kind,
             title: kind.title(),
             sees: kind.sees(),
+            trusted_by_default: kind.channel().map(|_| EngineSettings::of(kind).is_trusted()),
             needs: kind.needs(),
             takes: kind.takes(),
         });

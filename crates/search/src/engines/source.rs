@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use privet_model::query::{Filters, Scope};
@@ -36,6 +37,16 @@ pub struct Found {
     pub extras: Extras,
 }
 
+impl Found {
+    /// Adds the page that follows, without the results that are here already.
+    pub fn extend(&mut self, mut next: Self) {
+        let known: HashSet<_> = self.results.iter().map(|result| result.address.key()).collect();
+        next.results.retain(|result| !known.contains(&result.address.key()));
+        self.results.append(&mut next.results);
+        self.next = next.next;
+    }
+}
+
 impl Source {
     pub(super) fn new(settings: EngineSettings, paces: &Arc<Paces>) -> Result<Self> {
         let kind = match settings.kind {
@@ -50,6 +61,20 @@ impl Source {
             Kind::Remote(engine, _) => Some(engine),
             Kind::Embedded(_) => None,
         }
+    }
+
+    pub fn is_open_to_guests(&self) -> bool {
+        self.remote().is_some() && !self.settings.kind.needs().contains(&"key")
+    }
+
+    /// Whether one more request would cost the next search nothing.
+    pub fn can_spare_request(&self) -> bool {
+        self.remote().is_none_or(Engine::can_spare_request)
+    }
+
+    /// The query text that it would get with the hint.
+    pub fn wording(&self, query: &str, hint: &Hint) -> String {
+        self.remote().map_or_else(|| query.into(), |engine| engine.wording(query, Some(hint)))
     }
 
     /// Whoever gets the requests. The budget goes by this, so renaming an engine does not renew it.
