@@ -76,7 +76,13 @@ async function port(): Promise<void> {
   );
   await timeEach("Port: try a query", 50, (privet) => privet.call("try_query", { query: someWords(1) }));
   await timeEach("Port: a topic's pages", 20, (privet) => privet.call("topic_pages", { topic: "Arts", offset: 0, ...hidden }));
-  await timeEach("Port: search the history", 50, (privet) => privet.call("find_pages", { words: someWords(1), ...hidden }));
+  await timeEach("Port: search the history", 50, (privet) => privet.call("search_history", { words: someWords(1), ...hidden }));
+  const question = () => `how do I ${someWords(4)}`;
+  const mistyped = () => someWords(3).replace(/(\w\w)(\w)(\w)(\w{2,})/, "$1$3$2$4");
+  const since = new Date(Date.now() - 31 * 86_400_000).toISOString();
+  await timeEach("Port: search the history by a question", 50, (privet) => privet.call("search_history", { words: question(), ...hidden }));
+  await timeEach("Port: search the history with a slip", 50, (privet) => privet.call("search_history", { words: mistyped(), ...hidden }));
+  await timeEach("Port: search a month of the history", 50, (privet) => privet.call("search_history", { words: someWords(2), since, ...hidden }));
   await timeEach("Port: latest visits", 20, (privet) => privet.call("recent_visits", { before: null, ...hidden }));
   await timeEach("Port: recommendations", 20, (privet) => privet.call("recommendations", hidden));
   await timeEach("Port: calendar", 20, (privet) => privet.call("calendar", hidden));

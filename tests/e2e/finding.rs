@@ -14,7 +14,7 @@ fn reader(config: &str) -> User {
         ("git.example/rebase", "Combining several commits into one with git rebase", ""),
         ("db.example/insert", "PostgreSQL: insert a row, or update it on conflict", ""),
         ("bread.example/starter", "Feeding a sourdough starter", "Use equal weights of flour and water."),
-        ("cloud.example/pods", "Kubernetes networking", ""),
+        ("ops.example/pods", "Kubernetes networking", ""),
         ("clinic.example/starter", "Insulin starter doses for type 2 diabetes", ""),
     ];
     let visits = pages.map(|(url, title, text)| visit(&format!("https://{url}"), title, text));
@@ -31,7 +31,7 @@ fn questions_other_words_slips_and_beginnings_find_their_page_everywhere() {
         ("how do I squash commits in git", "https://git.example/rebase"),
         ("postgres upsert", "https://db.example/insert"),
         ("sourdogh starter", "https://bread.example/starter"),
-        ("kuber", "https://cloud.example/pods"),
+        ("kuber", "https://ops.example/pods"),
     ] {
         assert_eq!(app.call("find_pages", json!({ "words": query }))[0]["url"], url, "{query}");
         assert_eq!(app.search(query)["history"][0]["url"], url, "{query}");

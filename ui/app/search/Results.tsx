@@ -190,10 +190,15 @@ function Nothing({ view }: { view: SearchView }) {
 }
 
 function OwnPages({ view }: { view: SearchView }) {
-  if (!view.history.length) return null;
+  if (!view.history.length && !view.hidden_history) return null;
   return (
     <section class="card own-pages" aria-labelledby="own-pages">
       <h2 id="own-pages">From your own pages</h2>
+      {view.hidden_history > 0 && (
+        <p class="small muted">
+          {count(view.hidden_history, "match is", "matches are")} hidden until you press “Show private”.
+        </p>
+      )}
       <ul class="list">
         {view.history.map((page) => (
           <li key={page.id}>

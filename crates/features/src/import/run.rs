@@ -84,7 +84,7 @@ impl<'a> Run<'a> {
             reader.join().map_err(|_| Error::panicked())
         })?;
         self.report.cancelled = is_stopped(importer);
-        self.report.fault = read.err().map(|fault| format!("{}: {fault}", source.name()));
+        self.report.fault = read.err().map(|fault| format!("“{}”: {fault}", source.name()));
         match &self.report.fault {
             Some(fault) if self.report.visits + self.report.skipped + self.report.broken == 0 => {
                 Err(Error::invalid(fault))

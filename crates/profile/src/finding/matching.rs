@@ -66,7 +66,9 @@ impl Match {
         let evidence = self.similarity.map(|similarity| similarity + 0.3 * coverage);
         match reach {
             Reach::Every => words == asked || evidence.map_or(coverage >= 0.6, |evidence| evidence >= 0.45),
-            Reach::Good => (is_literal && prominence >= 0.5) || evidence.map_or(is_literal, |evidence| evidence >= 0.6),
+            Reach::Good => {
+                (is_literal && prominence >= 0.5) || evidence.map_or(is_literal, |evidence| evidence >= 0.62)
+            }
         }
     }
 }
@@ -99,8 +101,12 @@ impl Finder {
         if words.words == 0 {
             return Ok(Vec::new());
         }
+        // A slip misleads the encoder. The query is read again only if some page has much of it once that is put right.
+        let corrected = words.corrected.as_deref().filter(|_| words.iter().any(|(_, found)| found.coverage >= 0.3));
+        let corrected = corrected.filter(|_| question.meaning.is_some()).and_then(|words| self.meaning_of(words));
         // An encoder finds all texts in a language that it does not know alike.
-        let meaning = question.meaning.filter(|query| !query.foreign).map(|query| &query.embedding);
+        let meaning =
+            corrected.as_ref().or(question.meaning).filter(|query| !query.foreign).map(|query| &query.embedding);
         if meaning.is_some() {
             self.sketches.catch_up(&self.profile.store)?;
         }

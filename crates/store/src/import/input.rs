@@ -108,6 +108,11 @@ impl<'a> Input<'a> {
     }
 }
 
+/// A comment, a heading, or the fence that text keeps when it is copied from a chat or a manual.
+pub(super) fn is_remark(line: &str) -> bool {
+    ["#", "// ", "```"].iter().any(|start| line.starts_with(start))
+}
+
 pub(super) fn modified(path: &Path) -> io::Result<Timestamp> {
     Ok(Timestamp::try_from(path.metadata()?.modified()?).map_err(io::Error::other)?.min(Timestamp::now()))
 }

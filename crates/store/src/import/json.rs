@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::input::{Gauge, Input};
+use super::input::{Gauge, Input, is_remark};
 use super::record::{Field, Record};
 use super::sink::Sink;
 use super::time::Times;
@@ -44,7 +44,7 @@ pub(super) fn read_lines(mut input: Input, sink: &mut Sink) -> Result<(), Fault>
         number += 1;
         // Files that were joined keep their byte-order marks, and lines cut from a list their commas.
         let line = line.map(|line| line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | ',')));
-        if !matches!(line, Ok("")) {
+        if !line.as_ref().is_ok_and(|line| line.is_empty() || is_remark(line)) {
             sink.advance(input.gauge.next_entry());
             sink.put(Place::Line(number), line.and_then(entry))?;
         }

@@ -87,7 +87,10 @@ impl Export {
             || (dense.starts_with("[{") && (of_pages || has(&["\"titleurl\":"])))
         {
             Some(Self::Json)
-        } else if links::is_text_list(&head) {
+        } else if !dense.starts_with('{')
+            && links::text_list_heading(&head).is_some()
+            && Layout::find(&input.head).is_none()
+        {
             Some(Self::TextLinks)
         } else {
             None

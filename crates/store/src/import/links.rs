@@ -3,7 +3,7 @@
 use privet_model::text::tidy;
 
 use super::bookmarks::added;
-use super::input::Input;
+use super::input::{Input, is_remark};
 use super::markup::{self, Piece, attribute};
 use super::sink::Sink;
 use super::{Entry, Fault, Place};
@@ -66,35 +66,43 @@ pub(super) fn read_html(input: Input, sink: &mut Sink) -> Result<(), Fault> {
     close(open, &title)
 }
 
-/// An address alone, `address | title`, or `[title](address)`, after any bullet or number.
+/// `[title](address)`, or an address at either end of its title, after any bullet or number.
 fn link_in(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim().trim_start_matches(|c: char| c.is_ascii_digit() || "-*+•.) ".contains(c));
-    let line = line.trim_start_matches("[ ] ").trim_start_matches("[x] ");
-    let (url, title) = match line.strip_prefix('[').and_then(|link| link.strip_suffix(')')?.rsplit_once("](")) {
-        Some((title, url)) => (url, title),
-        // With one of these it may be a row of a table.
-        None if line.split(' ').next()?.contains([',', ';', '"', '\t', '|']) => return None,
-        None => line.split_once(' ').unwrap_or((line, "")),
-    };
-    is_web(url).then(|| (url, title.trim_start_matches([' ', '|', '-', '–', '—'])))
+    let is_mark = |c: char| c.is_whitespace() || "|-–—:;,\"<>".contains(c);
+    let line = line.trim().trim_start_matches(['-', '*', '+', '•', ' ']);
+    let line = line.trim_start_matches(char::is_numeric).strip_prefix(['.', ')']).unwrap_or(line);
+    let line = line.trim_start().trim_start_matches("[ ] ").trim_start_matches("[x] ");
+    if let Some((title, url)) = line.strip_prefix('[').and_then(|link| link.strip_suffix(')')?.rsplit_once("](")) {
+        return is_web(url).then_some((url, title));
+    }
+    let (line, parts_them) = (line.trim_matches(is_mark), [' ', '|', '"']);
+    let last = line.rsplit_once(parts_them).map(|(title, url)| (url, title));
+    let (url, title) =
+        Some(line.split_once(parts_them).unwrap_or((line, ""))).filter(|(url, _)| is_web(url)).or(last)?;
+    // With these it is a row of a table that has no header, or a paragraph.
+    let is_more = url.contains([',', ';', '\t']) || title.matches([',', ';', '\t']).count() > 2 || title.len() > 300;
+    (is_web(url) && !is_more).then(|| (url, title.trim_matches(is_mark)))
 }
 
 fn is_item(line: &str) -> bool {
-    !line.trim().is_empty() && !line.starts_with('#')
+    line.contains(char::is_alphanumeric) && !is_remark(line)
 }
 
-/// Four lines in five are links.
-pub(super) fn is_text_list(head: &str) -> bool {
-    let items = || head.split(['\n', '\r']).filter(|line| is_item(line));
-    let links = items().filter_map(link_in).count();
-    links > 0 && 5 * links >= 4 * items().count()
+/// How many lines of a heading stand above the list, if this is one: below them, four lines in five are links.
+pub(super) fn text_list_heading(head: &str) -> Option<usize> {
+    let links: Vec<_> = head.split(['\n', '\r']).filter(|line| is_item(line)).map(link_in).collect();
+    let (heading, count) = (links.iter().position(Option::is_some)?, links.iter().flatten().count());
+    (heading <= count.min(3) && (heading == 0 || count > 1) && 5 * count >= 4 * (links.len() - heading))
+        .then_some(heading)
 }
 
 pub(super) fn read_text(mut input: Input, sink: &mut Sink) -> Result<(), Fault> {
-    let (mut buffer, mut number) = (Vec::new(), 0);
+    let heading = text_list_heading(&String::from_utf8_lossy(&input.head)).unwrap_or_default();
+    let (mut buffer, mut number, mut items) = (Vec::new(), 0, 0);
     while let Some(line) = input.line(&mut buffer)? {
-        number += 1;
-        if line.as_ref().map_or(true, |line| is_item(line)) {
+        let is_item = line.as_ref().map_or(true, |line| is_item(line));
+        (number, items) = (number + 1, items + usize::from(is_item));
+        if is_item && items > heading {
             sink.advance(input.gauge.next_entry());
             let link = line.and_then(|line| link_in(line).ok_or(Fault::NotALink));
             sink.put(

@@ -55,6 +55,14 @@ impl Layout {
         TIMES.into_iter().any(|field| self.has(field))
     }
 
+    /// Whether the line's first quote ends a cell. It then goes on from the line above, however like a row it looks.
+    fn closes_quote(&self, line: &str) -> bool {
+        let (line, separator) = (line.replace("\"\"", ""), char::from(self.separator));
+        line.split_once('"').is_some_and(|(before, after)| {
+            !before.trim_end().ends_with(separator) && (after.is_empty() || after.starts_with(separator))
+        })
+    }
+
     fn cutter(&self) -> Cutter {
         Cutter::new(self.separator, self.spaced)
     }
@@ -105,11 +113,15 @@ pub(super) fn read(input: Input, layout: &Layout, times: Times, sink: &mut Sink)
     let (mut cutter, mut trial_cutter) = (layout.cutter(), layout.cutter());
     while let Some(line) = lines.next()? {
         let place = Place::Line(lines.number);
-        if lines.number <= layout.header_line as u64 {
+        if lines.number <= layout.header_line as u64 || line.as_deref().is_ok_and(|line| line.trim() == "```") {
             continue;
         }
         let is_row = |line: &str| {
-            matches!(layout.entry(trial_cutter.alone(line), &times, file_time), Ok(Entry::Visit(_) | Entry::Hidden(..)))
+            !layout.closes_quote(line)
+                && matches!(
+                    layout.entry(trial_cutter.alone(line), &times, file_time),
+                    Ok(Entry::Visit(_) | Entry::Hidden(..))
+                )
         };
         match line.and_then(|line| lines.row(&line, &mut cutter, is_row)) {
             Ok(cells) if cells.iter().all(|cell| cell.trim().is_empty()) => {}

@@ -12,13 +12,14 @@ use crate::Result;
 
 const MOST_CLAUSES: usize = 32;
 /// They frame a question, and say nothing of the page that answers it.
-const SMALL_WORDS: &str = "a about an and are as at be by can could did do does for from how i if in is it its me my of \
+const SMALL_WORDS: &str = "a about an and are as at be by can could did do does for from had has have how i if in is it its me my of \
     on or s should t that the there this to was we were what when where which who why will with would you your";
 
 /// What a term is worth beside the word as typed.
 const OTHER_FORM: f32 = 0.95;
 const ONLY_COMPLETION: f32 = 0.9;
 const ONLY_SLIP: f32 = 0.85;
+const LITTLE: f32 = 0.8;
 /// A completion or a slip, where the word itself occurs too.
 const ASIDE: f32 = 0.55;
 /// A word that occurs no more often may be a slip all the same, which some page made too.
@@ -36,11 +37,13 @@ pub(super) struct Clause {
     pub alternatives: Vec<(Vec<String>, f32)>,
     /// A name such as `C#`, which the encoder does not tell from its neighbours.
     pub is_required: bool,
+    /// A word that no page has, and the one that was most likely meant.
+    pub slip: Option<(String, String)>,
 }
 
 impl Clause {
-    fn phrase(terms: Vec<String>) -> Self {
-        Self { alternatives: vec![(terms, 1.0)], is_required: false }
+    pub fn phrase(terms: Vec<String>) -> Self {
+        Self { alternatives: vec![(terms, 1.0)], is_required: false, slip: None }
     }
 }
 
@@ -71,7 +74,8 @@ pub(super) fn clauses(index: &Snapshot, typed: &str, typing: Typing) -> Result<V
     }
     let last = words.len().saturating_sub(1);
     let is_small = |word: &str| SMALL_WORDS.split(' ').any(|small| small.eq_ignore_ascii_case(word));
-    let has_others = !clauses.is_empty() || !words.iter().all(|word| is_small(word));
+    let finished = &words[..if typing == Typing::Going { last } else { words.len() }];
+    let has_others = !clauses.is_empty() || !finished.iter().all(|word| is_small(word));
     for (place, word) in words.iter().enumerate().filter(|(_, word)| !has_others || !is_small(word)).take(MOST_CLAUSES)
     {
         clauses.push(of_word(index, word, (place == last).then_some(typing))?);
@@ -112,25 +116,48 @@ fn of_word(index: &Snapshot, word: &str, last: Option<Typing>) -> Result<Clause>
         Some(Typing::Finished) => 4,
         None => 5,
     };
-    let is_number = plain.ends_with(|c: char| c.is_numeric());
-    let is_unfinished = frequency == 0 || last == Some(Typing::Going);
-    if letters >= shortest_start && (is_unfinished || !is_number) {
-        let worth = if is_unfinished { ONLY_COMPLETION } else { ASIDE };
+    let is_going = last == Some(Typing::Going);
+    if letters >= shortest_start && (is_going || !plain.ends_with(char::is_numeric)) {
+        let worth = if frequency == 0 || is_going { ONLY_COMPLETION } else { ASIDE };
+        // A letter or two that stand alone in some title are the least likely thing to be meant.
+        terms.iter_mut().filter(|_| is_going && letters <= 2).for_each(|term| term.1 = LITTLE);
         terms.extend(index.completions(plain)?.into_iter().map(|term| (term, worth)));
     }
-    let is_unknown = frequency == 0 && terms.len() == forms.len();
+    let (is_unknown, mut slip) = (frequency == 0 && terms.len() == forms.len(), None);
     if plain.chars().all(char::is_alphabetic) && letters >= if is_unknown { 4 } else { 7 } && frequency <= RARE {
-        let mut near = index.neighbours(plain, 1)?;
-        if near.is_empty() && is_unknown && letters >= 8 {
-            near = index.neighbours(plain, 2)?;
-        }
+        let near = meant_by(index, plain, is_unknown && letters >= 8)?;
         let worth = if is_unknown { ONLY_SLIP } else { ASIDE };
         terms.extend(near.iter().flat_map(|term| super::forms::forms(term)).map(|term| (term, worth)));
+        slip = near.into_iter().next().filter(|_| is_unknown).map(|meant| (word.into(), meant));
     }
     terms.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     terms.dedup_by(|later, earlier| later.0 == earlier.0);
     let alternatives = terms.into_iter().map(|(term, worth)| (vec![term], worth)).collect();
-    Ok(Clause { alternatives, is_required: has_sign(plain) })
+    Ok(Clause { alternatives, is_required: has_sign(plain), slip })
+}
+
+/// The words of the index that this could be a slip for, the likeliest first. Swapped letters are the surest sign. A
+/// short word is one letter away from too many others, so less is taken for a slip in it.
+fn meant_by(index: &Snapshot, word: &str, may_have_two: bool) -> Result<Vec<String>> {
+    let mut near = index.neighbours(word, 1)?;
+    if near.is_empty() && may_have_two {
+        near = index.neighbours(word, 2)?;
+    }
+    let sorted = |word: &str| {
+        let mut letters = Vec::from_iter(word.chars());
+        letters.sort_unstable();
+        letters
+    };
+    let (letters, first) = (sorted(word), word.chars().next());
+    near.retain(|term| match letters.len() {
+        _ if term.starts_with('-') => false,
+        _ if sorted(term) == letters => true,
+        ..5 => false,
+        5..7 => term.chars().next() == first,
+        _ => true,
+    });
+    near.sort_by_key(|term| sorted(term) != letters);
+    Ok(near)
 }
 
 /// Those that are written without spaces. In Japanese, a change of script mostly ends a word, and one or two hiragana

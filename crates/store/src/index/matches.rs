@@ -35,6 +35,8 @@ pub struct WordMatches {
     /// How many words were looked for. Small words are not.
     pub words: u8,
     pub wanted: Wanted,
+    /// The words with their slips put right, if there were any.
+    pub corrected: Option<String>,
 }
 
 impl WordMatches {
@@ -89,7 +91,10 @@ pub(super) fn find(index: &Snapshot, query: &Operators, site: Option<&Site>, typ
     }
     let terms = |clause: &Clause| -> BTreeSet<_> { clause.alternatives.iter().flat_map(|it| it.0.clone()).collect() };
     let wanted = Wanted::new(query.plain_words(), clauses.iter().map(terms).collect());
-    Ok(WordMatches { found, admitted: search.admitted, words: clauses.len() as u8, wanted })
+    let mut slips = clauses.iter().flat_map(|clause| &clause.slip).peekable();
+    let typed = slips.peek().map(|_| query.plain_words().to_owned());
+    let corrected = typed.map(|typed| slips.fold(typed, |words, (slip, meant)| words.replacen(slip, meant, 1)));
+    Ok(WordMatches { corrected, found, admitted: search.admitted, words: clauses.len() as u8, wanted })
 }
 
 /// In the text it rises with the count and falls with the length, as in BM25.
@@ -125,7 +130,7 @@ impl Search<'_> {
         for (words, may_be_flag) in query.unwanted_words() {
             let flag = format!("-{words}");
             if may_be_flag && flags.len() < 8 && self.index.frequency(&flag)? > 0 {
-                flags.push(Clause { alternatives: vec![(vec![flag], 1.0)], is_required: false });
+                flags.push(Clause::phrase(vec![flag]));
             } else {
                 self.keep(self.pages_with(&WORDED, &stems(words))?, false);
             }

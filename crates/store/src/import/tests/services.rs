@@ -25,6 +25,7 @@ fn a_saved_link_is_a_bookmark_with_its_title_whatever_the_service() {
         "title,url,time_added,tags,status\nKilns,https://a.example/,1773484200,,unread",
         "URL,Title,Selection,Folder,Timestamp\nhttps://a.example/,Kilns,,Unread,1773484200",
         "id,title,note,excerpt,url,folder,tags,created\n7,Kilns,,,https://a.example/,Clay,,2026-03-14T10:30:00.000Z",
+        "```csv\nid,title,note,url,tags,created\n7,Kilns,\"Two,\n7,lines,x\",https://a.example/,,1773484200\n```",
         "Title,URL,ID,Document tags,Saved date\nKilns,https://a.example/,x,,2026-03-14 10:30:00+00:00",
         r#"[{"href":"https://a.example/","description":"Kilns","extended":"","time":"2026-03-14T10:30:00Z","tags":""}]"#,
         r#"[{"title":"Kilns","description":"Hot","url":"https://a.example/","savedAt":"2026-03-14T10:30:00.000Z"}]"#,
@@ -63,12 +64,15 @@ fn a_list_of_links_is_never_one_document() {
         ),
         ("b.html", "<dl><dt><a href=https://a.example/>Kilns</a><dd>A long note on why this is worth keeping</dl>"),
         ("c.txt", "https://a.example/ | Kilns\r\n\r\n"),
+        ("c2.txt", "1. Kilns - https://a.example/"),
         ("d.md", "# To read\n\n- [Kilns](https://a.example/)\n"),
         ("e.csv", "Title,Note,URL\nKilns,,https://a.example/"),
     ] {
         assert_eq!(read(name, content), [r#"https://a.example/ "Kilns" undated"#], "{name}");
     }
-    assert_eq!(listing(folder.path()).len(), 5);
+    assert_eq!(listing(folder.path()).len(), 6);
+    assert_eq!(read("g.txt", "To read:\nhttps://a.example/\nhttps://b.example/").len(), 2);
+    assert!(read("h.txt", "Fire slowly.\nhttps://a.example/")[0].starts_with("file:"));
     let note = "<title>Firing</title><p>Fire slowly, as <a href=https://a.example/>the guide to kilns</a> says.";
     assert_eq!(read("f.html", note), [r#"html "Firing""#]);
 }
