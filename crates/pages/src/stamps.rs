@@ -10,7 +10,7 @@ pub(crate) const ELEMENTS: &str = ".published, .updated, .posted-on, .post-date,
 
 static VERBS: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases::new(
-        "posted, published, updated, update, modified, edited, revised, reviewed, generated, rendered, retrieved, \
+        "posted, published, updated, update, modified, edited, revised, amended, reviewed, generated, rendered, retrieved, \
          accessed, archived, submitted, added, created, written, checked, built, current time, as of, \
          veroffentlicht, aktualisiert, geandert, stand, publie, mis a jour, mise a jour, modifie, publicado, \
          actualizado, pubblicato, aggiornato, gepubliceerd, bijgewerkt, atualizado",

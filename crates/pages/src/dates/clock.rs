@@ -86,7 +86,9 @@ pub(super) fn read(tokens: &Tokens, at: usize) -> Option<(Clock, usize)> {
 
 fn figures(tokens: &Tokens, at: usize) -> Option<Figures> {
     // With a capital it is as often part of a title.
-    if matches!(tokens.text(at), "noon" | "midday") {
+    if matches!(tokens.text(at), "noon" | "midday")
+        || (at > 0 && [tokens.text(at - 1), tokens.text(at)] == ["at", "Noon"])
+    {
         let time = Time::constant(12, 0, 0, 0);
         return Some(Figures { time, half: Some(12), certain: true, to_the_second: false, end: at + 1 });
     }

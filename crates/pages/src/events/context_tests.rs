@@ -116,3 +116,12 @@ fn a_rule_in_words_gives_its_next_days() {
         assert_eq!(days(text), "", "{text}");
     }
 }
+
+#[test]
+fn a_line_may_hold_the_whole_list_or_a_stamp() {
+    let list = "<p>2028 Board Meetings: January 25th and May 9th. All meetings begin at 8:00 am in the boathouse.";
+    assert_eq!(upcoming(list), ["2028-01-25 08:00 2028 Board Meetings", "2028-05-09 08:00 2028 Board Meetings"]);
+    let stamped =
+        "<div><h4>Jan 17, 2027 — Posted Dec 12, 2026 4:54 PM</h4><p><a href=a>Council Meeting Agenda</a></div>";
+    assert_eq!(upcoming(stamped), ["2027-01-17 Council Meeting"]);
+}

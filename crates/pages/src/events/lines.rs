@@ -40,11 +40,29 @@ pub(super) struct Line {
 impl Line {
     fn new(text: &str, block: usize, heading: Option<u8>, link: Option<String>) -> Self {
         let found = mentions(text);
+        // "17 August – Posted 12 August 4:54 pm" gives the meeting no time.
+        if let [.., day, stamp] = &found.dates[..]
+            && let between = &text[day.place.end..stamp.place.start]
+            && between.split_whitespace().count() <= 3
+            && stamps::introduces(between)
+            && !text[stamp.place.end..]
+                .split_whitespace()
+                .any(|word| word.len() > 2 && word.starts_with(char::is_alphabetic))
+            && found.clocks.iter().all(|clock| !(day.place.end..stamp.place.start).contains(&clock.place.start))
+        {
+            return Self::new(&text[..day.place.end], block, heading, link);
+        }
         let rest = found.rest(text);
         let words = rest.iter().flat_map(|piece| piece.split_whitespace()).count();
         let full_stop = rest.last().is_some_and(|end| end.ends_with(['.', '!']) && !end.ends_with(".."));
         let is_prose = words > LONGEST_ENTRY || (words > 4 && full_stop);
         Self { text: text.into(), found, block, heading, link, is_prose, is_bold: false }
+    }
+
+    /// "Board meetings in 2027", where a colon and the dates follow on the same line.
+    pub fn lead(&self) -> Option<&str> {
+        let lead = self.text[..self.found.dates.first()?.place.start].trim_end().strip_suffix(':')?;
+        Some(lead).filter(|lead| self.found.dates.len() > 1 && cues::names_occasion(lead))
     }
 
     pub fn word_count(&self) -> usize {

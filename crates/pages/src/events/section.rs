@@ -80,7 +80,8 @@ impl<'a> Section<'a> {
         } else if line.is_bold && is_caption(line) && !cues::is_generic(&line.text) && !cues::labels_place(&line.text) {
             self.is_caption_past = true;
         }
-        if let Some(year) = Some(line).filter(|line| introduces_list(line)).and_then(year_of) {
+        let in_lead = || line.lead().and_then(ListedYear::named_in);
+        if let Some(year) = Some(line).filter(|line| introduces_list(line)).and_then(year_of).or_else(in_lead) {
             (self.year, self.previous) = (Some(year), None);
         }
         // The note may also stand below the list.

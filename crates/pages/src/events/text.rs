@@ -94,7 +94,14 @@ impl<'a> Reader<'a> {
         });
         let after = &line.text[date.place.end.min(sentence.end)..sentence.end];
         let sentence = &line.text[sentence];
-        let (title, link) = if prose {
+        let general = |place: &Range<usize>| cues::generalizes(&line.text[place.clone()]);
+        let clock = clock.or_else(|| {
+            let note = sentences(line).find(general)?;
+            line.found.clocks.iter().find(|clock| note.contains(&clock.place.start))
+        });
+        let (title, link) = if let Some(lead) = line.lead().filter(|lead| prose && sentence.contains(lead)) {
+            (lead.to_owned(), None)
+        } else if prose {
             let heading = section.headings().next_back().map_or(self.title, |heading| &heading.text);
             let speaks = cues::announces(sentence) || (clock.is_some() && !cues::recalls(sentence));
             let occasion = cues::names_occasion(sentence) || (clock.is_some() && cues::names_events(heading));
