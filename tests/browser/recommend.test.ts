@@ -30,6 +30,8 @@ const file = join(scratchFolder(), "visits.jsonl");
 writeFileSync(file, visits.map((visit) => JSON.stringify(visit)).join("\n"));
 await privet.call("import", { path: file });
 
+const screenshot = (name: string) =>
+  process.env.PRIVET_SCREENSHOTS && page.screenshot({ path: `${process.env.PRIVET_SCREENSHOTS}/${name}.png`, fullPage: true });
 const item = (text: string) => page.getByRole("listitem").filter({ hasText: text });
 
 test("the panel says why, keeps private pages hidden, and dismisses", async () => {
@@ -56,15 +58,42 @@ test("the panel says why, keeps private pages hidden, and dismisses", async () =
   await front.close();
 });
 
-test("the start page narrows to a topic", async () => {
+test("a suggested site is followed, and its posts can be narrowed to a topic", async () => {
+  const posts = ["A crusty sourdough loaf for beginners", "Finding Saturn with a small telescope"];
+  const items = posts.map((title) => `<item><title>${title}</title><link>https://wiki.example/${title.length}</link></item>`);
+  web.pages.set("https://wiki.example/", { body: "<title>The wiki</title><link rel=alternate type=application/rss+xml href=/rss>" });
+  web.pages.set("https://wiki.example/rss", { body: `<rss version="2.0"><channel>${items.join("")}</channel></rss>` });
+  const read = ["How to feed a sourdough starter", "Shaping and baking a rye loaf", "Why the moon has phases", "The rings of Saturn explained"];
+  const time = new Date(Date.now() - 86_400_000);
+  const text = "Knead the dough well. ".repeat(600);
+  const lines = read.map((title, n) => JSON.stringify({ url: url(title), title, time, ...(n ? {} : { text, seconds_open: 90 }) }));
+  writeFileSync(file, lines.join("\n"));
+  await privet.call("import", { path: file });
+
   await privet.call("finish_setup", {});
   await page.goto((await privet.call("pairing_code", {})).link);
-  await item("Galaxies").waitFor();
-  const { next } = await privet.call("recommendations", { show_private: false });
-  const food = next.find(({ title }) => title === "Sourdough bread")?.topic?.split("/")[0] ?? "";
-  await page.getByLabel("Narrow to a topic").selectOption(food);
-  await item("Galaxies").waitFor({ state: "detached" });
-  await item("Sourdough bread").waitFor();
+  await item("sourdough starter").getByText("minutes of reading are left").waitFor();
+  await screenshot("start-suggesting");
+  await page.getByRole("button", { name: "Follow wiki.example" }).click();
+  await item("Finding Saturn").getByText("New in The wiki").waitFor();
+  await screenshot("start-following");
+  const { liked } = await privet.call("recommendations", { show_private: false });
+  await page.getByLabel("Narrow to a topic").selectOption(liked.find(({ title }) => title === posts[0])?.topic?.split("/")[0] ?? "");
+  await item("Finding Saturn").waitFor({ state: "detached" });
+  await item("crusty").waitFor();
+});
+
+test("feeds are imported from OPML, and Stop can be undone", async () => {
+  await page.goto(`${privet.origin}/feeds`);
+  const opml = '<opml><outline xmlUrl="https://wiki.example/gone.xml"/><outline xmlUrl="ftp://wiki.example/"/></opml>';
+  await page.locator("input[type=file]").setInputFiles({ name: "feeds.opml", mimeType: "text/xml", buffer: Buffer.from(opml) });
+  await page.getByText("These were left out").waitFor();
+  await item("gone.xml").getByText("Not checked in full").waitFor();
+  await screenshot("feeds");
+  await page.getByRole("button", { name: "Stop watching https://wiki.example/", exact: true }).click();
+  await item("The wiki").waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "Undo" }).click();
+  await item("The wiki").waitFor();
 });
 
 test("a share is seen before it is written, and goes on leaving", async () => {

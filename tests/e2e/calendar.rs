@@ -1,69 +1,10 @@
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+mod watches;
 
-use axum::http::{HeaderMap, StatusCode, Uri};
-use axum::response::{Html, IntoResponse, Redirect};
-
+use crate::support::site::Site;
 use crate::support::*;
 
 const NO_ENGINES: &str = "engines = []";
 const BREAD: &str = "Knead the dough, let the sourdough starter rise overnight, and bake the loaf in a hot oven.";
-
-/// Pages by path, with entity tags. A page that starts with `->` redirects, and one that is `busy` answers 429.
-#[derive(Clone, Default)]
-struct Site {
-    url: String,
-    pages: Arc<Mutex<HashMap<String, String>>>,
-    requests: Arc<Mutex<Vec<String>>>,
-}
-
-impl Site {
-    fn start(pages: &[(&str, &str)]) -> Self {
-        let site = Self::default();
-        pages.iter().for_each(|(path, page)| site.put(path, page));
-        let served = site.clone();
-        let answer = move |uri: Uri, headers: HeaderMap| async move {
-            let page = served.pages.lock().unwrap().get(uri.path()).cloned();
-            let tag = format!("\"{}\"", page.as_ref().map_or(0, String::len));
-            let response = match page {
-                None => StatusCode::NOT_FOUND.into_response(),
-                Some(page) if page == "busy" => {
-                    (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "3600")]).into_response()
-                }
-                Some(page) if page.starts_with("->") => Redirect::to(&page[2..]).into_response(),
-                Some(_) if headers.get("if-none-match").is_some_and(|known| *known == tag) => {
-                    StatusCode::NOT_MODIFIED.into_response()
-                }
-                Some(page) => ([("etag", tag)], Html(page)).into_response(),
-            };
-            served.requests.lock().unwrap().push(format!("{uri} {}", response.status().as_u16()));
-            response
-        };
-        Self { url: serve(axum::Router::new().fallback(answer)), ..site }
-    }
-
-    fn put(&self, path: &str, page: &str) {
-        self.pages.lock().unwrap().insert(path.into(), page.into());
-    }
-
-    fn take(&self) -> Vec<String> {
-        std::mem::take(&mut self.requests.lock().unwrap())
-    }
-
-    /// Pages on this machine count as private until a rule says otherwise.
-    fn watcher(&self) -> User {
-        let user = User::new(NO_ENGINES);
-        user.call("choose", json!([{ "kind": "site_privacy", "site": "127.0.0.1", "privacy": "ordinary" }]));
-        user.run(&["watch", "add", &self.url]);
-        user
-    }
-
-    fn liked(&self, path: &str, title: &str, text: &str) -> Value {
-        let mut visit = visit(&format!("{}{path}", self.url), title, text);
-        visit["interest"] = 0.9.into();
-        visit
-    }
-}
 
 fn listing(title: &str, events: &[&str]) -> String {
     let year = jiff::Timestamp::now().strftime("%Y").to_string().parse::<i16>().unwrap() + 1;
@@ -242,13 +183,13 @@ fn the_crawl_is_polite_stays_on_its_site_and_is_in_the_ledger() {
     assert_eq!(site.take(), ["/robots.txt 200", "/ 200", "/events 200", "/moved-events 303", "/away-events 303"]);
     assert_eq!(user.call("ledger", json!({}))["entries"].as_array().unwrap().len(), 5);
     user.run(&["watch", "check"]);
-    assert_eq!(site.take()[1..3], ["/ 304", "/events 304"]);
+    assert_eq!(site.take()[1..3], ["/ 200", "/events 304"]);
     assert_eq!(events(&user, &[]), ["other: Telescope night at Quillfeather observatory"]);
 
     site.put("/events", "busy");
     assert!(user.fail(&["watch", "check"]).contains("busy"));
     assert_eq!(site.take().last().unwrap(), "/events 429");
-    user.fail(&["watch", "check"]);
+    assert!(user.fail(&["watch", "check"]).contains("left alone until "));
     assert_eq!((site.take(), elsewhere.take()), (vec![], vec![]));
 
     user.run(&["forget", "--site", "127.0.0.1"]);

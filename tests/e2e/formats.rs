@@ -16,11 +16,15 @@ fn contents(user: &User) -> Value {
     visits
         .iter_mut()
         .for_each(|visit| visit.as_object_mut().unwrap().retain(|key, _| !derived.contains(&key.as_str())));
+    let mut watched = user.call("watched_sites", shown.clone());
+    for site in watched.as_array_mut().unwrap() {
+        site.as_object_mut().unwrap().retain(|key, _| ["url", "checked", "trouble", "private"].contains(&key.as_str()));
+    }
     json!({
         "visits": visits,
         "choices": user.call("choices", shown.clone()),
-        "ledger": user.call("ledger", shown.clone())["entries"],
-        "watched": user.call("watched_sites", shown),
+        "ledger": user.call("ledger", shown)["entries"],
+        "watched": watched,
         "browsers": user.call("paired_browsers", json!({})),
         "level": user.call("settings", json!({}))["privacy"]["level"],
     })

@@ -6,6 +6,7 @@ mod devices;
 mod doubt;
 mod engines;
 mod faults;
+mod feeds;
 mod finding;
 mod forgetting;
 mod formats;

@@ -13,9 +13,18 @@ pub fn read(app: &App, url: &str, text: &str, hours_ago: i64, ticks: u32) {
     read_at(app, url, text, *NOW - hours_ago * 3_600_000, ticks);
 }
 
+/// `content` has the fields that differ from those of an empty page.
+pub fn report(app: &App, url: &str, content: Value, hours_ago: i64, ticks: u32) {
+    report_at(app, url, content, *NOW - hours_ago * 3_600_000, ticks);
+}
+
 fn read_at(app: &App, url: &str, text: &str, time: i64, ticks: u32) {
-    let content =
-        json!({ "title": text, "referrer": "", "html": format!("<p>{text}."), "links": [], "signed_in": false });
+    report_at(app, url, json!({ "title": text, "html": format!("<p>{text}.") }), time, ticks);
+}
+
+fn report_at(app: &App, url: &str, fields: Value, time: i64, ticks: u32) {
+    let mut content = json!({ "title": "", "referrer": "", "html": "", "links": [], "signed_in": false });
+    content.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     let engagement = json!({ "ticks": ticks, "scrolls": 0, "copied": false });
     let input = json!({ "time": time, "engagement": engagement, "content": content });
     app.call("from_page_reading", json!({ "url": url, "via": "extension", "input": input }));

@@ -103,25 +103,3 @@ fn the_running_app_follows_each_visit_import_mark_and_forget() {
     user.run(&["topics", "mark", after("Astronomy")[0]["topic"].as_str().unwrap()]);
     assert!(!after("Sourdough_bread").to_string().contains("Galaxy"));
 }
-
-#[test]
-fn alone_unopened_results_near_the_users_interests_are_liked_until_forgotten() {
-    let engine = FakeEngine::start(|_| {
-        vec![
-            result("https://cars.example/", "Jaguar dealers", "Lease a new saloon car at a dealer near you."),
-            result("https://quokka.example/", "Jaguars and pumas", "How these big cats hunt prey in the rainforest."),
-        ]
-    });
-    let user = User::new(&engine.config());
-    user.import(&[
-        visit("https://a.example/1", "Leopards", "The leopard is a big cat that hunts prey in forests."),
-        visit("https://a.example/2", "Tigers", "Tigers are big cats that stalk prey in the rainforest."),
-    ]);
-    user.run(&["search", "jaguar"]);
-    let liked = || user.json_lines(&["recommend", "--liked", "--json"]).remove(0);
-    assert_eq!(column(&liked(), "url"), ["https://quokka.example/"]);
-    assert!(liked()[0]["why"].as_str().unwrap().ends_with("”, which you read"));
-
-    user.run(&["forget", "--site", "quokka.example", "--yes"]);
-    assert_eq!((liked(), user.files_with("quokka")), (json!([]), vec![]));
-}

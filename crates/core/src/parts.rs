@@ -10,7 +10,7 @@ use privet_features::legibility::{Legibility, Translations};
 use privet_features::proxy_setup::ProxyKeys;
 use privet_features::reading::Tracker;
 use privet_features::recommend::Recommendations;
-use privet_model::{Clock, SearchResult};
+use privet_model::Clock;
 use privet_profile::folder::HeldFolder;
 use privet_profile::settings::Settings;
 use privet_profile::{Person, Result};
@@ -47,11 +47,9 @@ impl Privet {
         let devices = upkeep.subscribe(Devices::new(&person));
         let recommendations = upkeep.subscribe(Recommendations::new(&person, &circles));
         let events = Arc::new(Events::new(&person, &recommendations));
-        let sighted = recommendations.clone();
-        let observer = move |query, results: &[&SearchResult]| sighted.note_results(query, results.iter().copied());
         let privet = Self {
             access: Keys::load(&person.profile)?,
-            searches: upkeep.subscribe(Searches::new(&person, &engines, Box::new(observer))),
+            searches: upkeep.subscribe(Searches::new(&person, &engines)),
             watcher: upkeep.subscribe(Watcher::new(&person, &events)),
             legibility: Legibility::new(&person, &devices),
             translations: Translations::new(&person),

@@ -44,9 +44,14 @@ impl Robots {
         Ok(Self { site: site.clone(), rules: Robot::new(AGENT, rules).map_err(|_| OutboundError::CutOff)? })
     }
 
+    /// Whether these are the rules of that address's site.
+    pub fn covers(&self, url: &Url) -> bool {
+        stays_on_site(&self.site, url)
+    }
+
     /// Never for another site.
     pub fn allows(&self, url: &Url) -> bool {
-        stays_on_site(&self.site, url) && self.rules.allowed(url.as_str())
+        self.covers(url) && self.rules.allowed(url.as_str())
     }
 
     /// Between two requests. A site on this machine needs none unless it asks.

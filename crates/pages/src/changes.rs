@@ -12,7 +12,7 @@ use similar::{Algorithm, ChangeTag, DiffTag, capture_diff_slices};
 use ts_rs::TS;
 
 use crate::ageing::{has_only_aged, without_fleeting_times};
-use crate::document::{ADS, FURNITURE};
+use crate::document::{ADS, Document, FURNITURE};
 use crate::page::short_text;
 use crate::{Page, stamps};
 
@@ -62,11 +62,13 @@ impl Piece {
 }
 
 impl Page {
-    /// The main text without what differs from one fetch to the next, a paragraph a line.
+    /// The title and the main text without what differs from one fetch to the next, a paragraph a line.
     pub fn into_steady_text(self, read_on: Date) -> String {
         self.dom.select(&[ADS, ASIDES, stamps::ELEMENTS].join(", ")).remove();
-        let (states, text) = (self.states(), self.into_document().text);
-        let lines = text.lines().chain(states.iter().map(String::as_str).filter(|state| !text.contains(state)));
+        let (states, Document { title, text }) = (self.states(), self.into_document());
+        let title = Some(&*title).filter(|title| !text.starts_with(title));
+        let states = states.iter().map(String::as_str).filter(|state| !text.contains(state));
+        let lines = title.into_iter().chain(text.lines()).chain(states);
         let steady = lines.map(|line| without_fleeting_times(&COUNTERS.replace_all(line, ""), read_on));
         steady.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
     }

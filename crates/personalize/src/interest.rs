@@ -7,6 +7,8 @@ use jiff::{SignedDuration, Timestamp};
 use privet_model::{Engagement, NEUTRAL_INTEREST};
 
 pub const SECONDS_PER_TICK: u32 = 5;
+/// From this interest on, a page was read closely.
+pub const CLOSE_INTEREST: f32 = 0.65;
 /// How far back the user's own average reaches.
 pub const REMEMBERED: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// The paper's K.

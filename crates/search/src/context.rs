@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use privet_model::{Address, SearchResult};
 use privet_profile::backlog::Backlog;
 use privet_profile::clicks::HiddenClicks;
 use privet_profile::encoder::Encoder;
@@ -20,9 +19,6 @@ use crate::engines::Engines;
 /// Searches that use the encoder at one time. More get plain results.
 const MOST_PERSONALIZED: usize = 8;
 
-/// Is told a public query and its results, in the engines' order.
-pub type ResultsObserver = Box<dyn Fn(Address, &[&SearchResult]) + Send + Sync>;
-
 pub(crate) struct Context {
     pub profile: Arc<Profile>,
     pub config: Arc<Config>,
@@ -36,11 +32,10 @@ pub(crate) struct Context {
     pub upkeep: Arc<Upkeep>,
     pub engines: Arc<Engines>,
     pub personalizing: Semaphore,
-    pub observer: ResultsObserver,
 }
 
 impl Context {
-    pub fn new(person: &Person, engines: &Arc<Engines>, observer: ResultsObserver) -> Self {
+    pub fn new(person: &Person, engines: &Arc<Engines>) -> Self {
         Self {
             profile: person.profile.clone(),
             config: person.config.clone(),
@@ -54,7 +49,6 @@ impl Context {
             upkeep: person.upkeep.clone(),
             engines: engines.clone(),
             personalizing: Semaphore::new(MOST_PERSONALIZED),
-            observer,
         }
     }
 }

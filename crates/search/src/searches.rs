@@ -10,7 +10,7 @@ use privet_profile::upkeep::{Change, Subscriber};
 use privet_profile::{Error, Person, Profile, Result, blocking, random};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot, watch};
 
-use crate::context::{Context, ResultsObserver};
+use crate::context::Context;
 use crate::engines::{Engines, Found, Source};
 use crate::query::{Asker, Query, SearchRequest};
 use crate::state::State;
@@ -43,8 +43,8 @@ pub(crate) struct Search {
 }
 
 impl Searches {
-    pub fn new(person: &Person, engines: &Arc<Engines>, observer: ResultsObserver) -> Self {
-        let context = Arc::new(Context::new(person, engines, observer));
+    pub fn new(person: &Person, engines: &Arc<Engines>) -> Self {
+        let context = Arc::new(Context::new(person, engines));
         let [under_way, of_guests] = [MOST_UNDER_WAY, MOST_OF_GUESTS].map(|places| Arc::new(Semaphore::new(places)));
         Self { context, kept: Mutex::default(), under_way, of_guests }
     }

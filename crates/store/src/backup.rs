@@ -66,12 +66,13 @@ const KEEP_CURRENT: &str = "
     INSERT INTO disclosures SELECT * FROM (SELECT * FROM current.disclosures EXCEPT SELECT * FROM main.disclosures) WHERE true
         ON CONFLICT DO UPDATE SET time = max(time, excluded.time);
     REPLACE INTO browsers SELECT * FROM current.browsers;
-    INSERT OR IGNORE INTO watched_sites (page, url, since) SELECT new, url, since FROM current.watched_sites JOIN ids ON old = page;
+    INSERT OR IGNORE INTO watched_sites (page, url, since, feed, only_feed, stopped)
+        SELECT new, url, since, feed, only_feed, stopped FROM current.watched_sites JOIN ids ON old = page;
     INSERT INTO page_changes SELECT NULL, s.new, p.new, time, passages
         FROM current.page_changes JOIN ids s ON s.old = site JOIN ids p ON p.old = page
         WHERE (p.new, time) NOT IN (SELECT page, time FROM main.page_changes);
     DELETE FROM main.events WHERE visit NOTNULL AND source IN (SELECT source FROM current.events WHERE visit NOTNULL);
-    INSERT INTO events SELECT NULL, new, visit, source, url, page_title, name, last_day, event, dismissed
+    INSERT INTO events SELECT NULL, new, visit, source, url, page_title, name, last_day, event, dismissed, withdrawn
         FROM current.events JOIN ids ON old = page WHERE visit NOTNULL;
     INSERT INTO credentials SELECT * FROM current.credentials;
     REPLACE INTO imported_bangs SELECT * FROM current.imported_bangs;

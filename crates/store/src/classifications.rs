@@ -62,7 +62,7 @@ impl Store {
         }
         self.write(|db| {
             db.execute_batch("DELETE FROM vectors; UPDATE pages SET pending = 1 WHERE NOT pending")?;
-            db.execute_batch("UPDATE sightings SET vector = NULL")?;
+            db.execute_batch("UPDATE links SET vector = NULL")?;
             set_meta(db, "classifier", version)?;
             Ok(true)
         })

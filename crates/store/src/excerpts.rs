@@ -17,6 +17,8 @@ pub enum ExcerptKind {
     /// Of a watched page's text, or of a change to it.
     Paragraph,
     Translation,
+    /// A feed's item, a link in a page that was read, or an address that a crawl asked for.
+    Link,
 }
 
 pub struct Excerpt {
@@ -47,6 +49,11 @@ impl Excerpt {
         Self::paragraph(address, &Piece::joined(passage))
     }
 
+    pub(crate) fn link(address: &Address, title: &str, summary: &str) -> Self {
+        let texts = [title].into_iter().chain(Some(summary).filter(|summary| !summary.is_empty())).map(String::from);
+        Self { kind: ExcerptKind::Link, address: address.clone(), texts: texts.collect(), name: address.key() }
+    }
+
     pub fn translation(text: &str) -> Self {
         Self { kind: ExcerptKind::Translation, ..Self::paragraph(&Address::of_search(text), text) }
     }
@@ -66,8 +73,11 @@ impl Excerpt {
     /// Since the visit that found it, or since its site's watch began.
     pub fn was_forgotten(&self, tombstones: &Tombstones, since: Timestamp) -> bool {
         let with_its_page = || tombstones.forgot_page(Fingerprint::of(&self.address), "", since);
+        // A feed may have the link long after it was forgotten, and so may the page of a site that was forgotten.
+        let is_link_to_it = || tombstones.forgot_page(Fingerprint::of(&self.address), self.address.site(), since);
         tombstones.has_hashes()
-            && (tombstones.forgot_page(self.fingerprint(), "", since)
+            && ((self.kind == ExcerptKind::Link && is_link_to_it())
+                || tombstones.forgot_page(self.fingerprint(), "", since)
                 || (self.kind == ExcerptKind::Event && with_its_page()))
     }
 }
@@ -100,7 +110,7 @@ fn sift(db: &Connection, mut keeps: impl FnMut(Excerpt, Timestamp) -> bool) -> R
             db.execute("DELETE FROM events WHERE id = ?", [id])?;
         }
     }
-    // The links and the entity tag stay, since the site would notice if they went.
+    // The entity tag stays, since the site would notice if it went.
     let sql = "SELECT crawled.rowid, pages.url, since, text FROM crawled JOIN pages ON id = crawled.page
         JOIN watched_sites ON watched_sites.page = crawled.site WHERE text NOTNULL";
     for (id, address, since, text) in kept(db, sql, |row| row.get::<_, String>(3))? {
@@ -116,6 +126,25 @@ fn sift(db: &Connection, mut keeps: impl FnMut(Excerpt, Timestamp) -> bool) -> R
             db.execute("DELETE FROM page_changes WHERE id = ?", [id])?;
         } else if passages.len() < all.len() {
             db.execute("UPDATE page_changes SET passages = ? WHERE id = ?", (json(passages)?, id))?;
+        }
+    }
+    let sql = "SELECT id, url, seen, title, summary FROM links";
+    for (id, address, seen, (title, summary)) in
+        kept(db, sql, |row| Ok((row.get::<_, String>(3)?, row.get::<_, String>(4)?)))?
+    {
+        if !keeps(Excerpt::link(&address, &title, &summary), seen) {
+            db.execute("DELETE FROM links WHERE id = ?", [id])?;
+        }
+    }
+    // The request for a page that has a row is about that page, and goes with it.
+    let sql = "SELECT min(id), text, min(time) FROM ledger JOIN watched_sites ON about = page
+        WHERE purpose = 'watch' AND text != url AND text IS NOT feed AND text NOT LIKE '%/robots.txt' GROUP BY text";
+    for (id, address, first, ()) in kept(db, sql, |_| Ok(()))? {
+        if !keeps(Excerpt::of_request(&address), first) {
+            db.execute(
+                "DELETE FROM ledger WHERE purpose = 'watch' AND text = (SELECT text FROM ledger WHERE id = ?)",
+                [id],
+            )?;
         }
     }
     let entry = |row: &Row| Ok((row.get::<_, i64>(0)?, time_at(row, 1)?, row.get::<_, String>(2)?));

@@ -19,6 +19,7 @@ mod index;
 mod learn;
 mod ledger;
 pub mod legibility;
+pub mod links;
 mod open;
 mod page_rows;
 mod pages;

@@ -36,6 +36,7 @@ const TO_FORMAT_2: &str = concat!(
     include_str!("schema/2/ledger.sql"),
     include_str!("schema/2/bangs.sql"),
     include_str!("schema/2/classifier.sql"),
+    include_str!("schema/2/feeds.sql"),
 );
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;

@@ -1,81 +1,30 @@
-//! What recommendations need beside the history: pages that were seen but not opened, and pages that were dismissed.
+//! What recommendations need beside the history: how long pages were read, and which were dismissed.
 
 use std::collections::HashSet;
 
 use jiff::Timestamp;
-use privet_model::text::{clip, tidy};
-use privet_model::{Address, Classification, Embedding, Fingerprint, PageId};
+use privet_model::{Embedding, Fingerprint, PageId};
 use rusqlite::{Connection, OptionalExtension, Row};
 
-use crate::{Result, Store, Tombstones, rows};
+use crate::visits::stored_visit;
+use crate::{Result, Store, StoredVisit, Tombstones, rows};
 
-const MOST_SIGHTINGS: u32 = 600;
-const LONGEST_TEXT: usize = 300;
-
-/// A result or a link.
+/// A visit whose length is known.
 #[derive(Debug, Clone)]
-pub struct Sighting {
-    pub fingerprint: Fingerprint,
-    /// The query, or the page with the link. The sighting is private while that is, and is forgotten with it.
-    pub source: PageId,
-    pub url: String,
-    pub title: String,
-    pub snippet: String,
-    pub classification: Option<Classification>,
+pub struct TimedVisit {
+    pub visit: StoredVisit,
+    /// In the page's main text.
+    pub words: u32,
 }
 
 impl Store {
-    /// Addresses without secrets, with titles and snippets. Visited pages are left out, and the oldest make room.
-    pub fn add_sightings(&self, source: PageId, seen: &[(Address, String, String)], now: Timestamp) -> Result<()> {
-        self.write(|db| {
-            let mut insert = db.prepare_cached(
-                "INSERT OR IGNORE INTO sightings (fingerprint, source, time, url, title, snippet)
-                 SELECT ?1, id, ?3, ?4, ?5, ?6 FROM pages
-                 WHERE id = ?2 AND NOT EXISTS (SELECT 1 FROM pages WHERE fingerprint = ?1 AND visit_count > 0)",
-            )?;
-            for (address, title, snippet) in seen {
-                let [title, snippet] = [title, snippet].map(|text| tidy(clip(text, LONGEST_TEXT)));
-                let time = now.as_millisecond();
-                insert.execute((Fingerprint::of(address).0, source.0, time, address.as_str(), title, snippet))?;
-            }
-            let sql = "DELETE FROM sightings WHERE rowid IN (SELECT rowid FROM sightings ORDER BY time DESC LIMIT -1 OFFSET ?)";
-            Ok(db.prepare_cached(sql)?.execute([MOST_SIGHTINGS]).map(drop)?)
-        })
-    }
-
-    /// Newest first.
-    pub fn sightings(&self) -> Result<Vec<Sighting>> {
-        let sql = "SELECT fingerprint, source, url, title, snippet, vector, topics, suspects FROM sightings ORDER BY time DESC";
-        let sighting = |row: &Row| {
-            let topics = self.numbers.unpack_topics(row.get_ref(6)?.as_blob()?).into();
-            let suspects = self.numbers.unpack_suspects(row.get_ref(7)?.as_blob()?).into();
-            let embedding = row.get_ref(5)?.as_blob_or_null()?.map(Embedding::from_bytes);
-            Ok(Sighting {
-                fingerprint: Fingerprint(row.get(0)?),
-                source: PageId(row.get(1)?),
-                url: row.get(2)?,
-                title: row.get(3)?,
-                snippet: row.get(4)?,
-                classification: embedding.map(|embedding| Classification {
-                    embedding,
-                    topics,
-                    suspects,
-                    ..Classification::default()
-                }),
-            })
-        };
-        self.read(|db| rows(db, sql, [], sighting))
-    }
-
-    pub fn save_sighting_classifications(&self, read: &[(Fingerprint, &Classification)]) -> Result<()> {
-        self.write(|db| {
-            let sql = "UPDATE sightings SET vector = ?, topics = ?, suspects = ? WHERE fingerprint = ?";
-            for (page, Classification { embedding, topics, suspects, .. }) in read {
-                let (topics, suspects) = (self.numbers.pack_topics(topics), self.numbers.pack_suspects(suspects));
-                db.prepare_cached(sql)?.execute((embedding.to_bytes(), topics, suspects, page.0))?;
-            }
-            Ok(())
-        })
+    pub fn timed_visits_since(&self, since: Timestamp) -> Result<Vec<TimedVisit>> {
+        // An English word and its space take six bytes.
+        let sql = "SELECT page, time, referrer, query, private, interest, seconds_open, ticks, scrolls, copied,
+                coalesce(words, (SELECT octet_length(text) / 6 FROM texts WHERE texts.page = visits.page), 0)
+            FROM visits LEFT JOIN measures USING (page, time) WHERE time >= ? AND coalesce(ticks, seconds_open) NOTNULL";
+        let timed = |row: &Row| Ok(TimedVisit { visit: stored_visit(row)?, words: row.get(10)? });
+        self.read(|db| rows(db, sql, [since.as_millisecond()], timed))
     }
 
     pub fn dismissals(&self) -> Result<HashSet<Fingerprint>> {
@@ -124,13 +73,12 @@ impl Store {
     }
 }
 
-/// Any sighting may name what is forgotten, and they soon come back, so forgetting drops them all.
+/// Links are excerpts too, and are forgotten by their words as those are.
 pub(crate) fn erase(db: &Connection, tombstones: &Tombstones) -> Result<()> {
     for (from, until) in &tombstones.spans {
-        db.execute(
-            "DELETE FROM dismissals WHERE time BETWEEN ? AND ?",
-            (from.as_millisecond(), until.as_millisecond()),
-        )?;
+        let span = (from.as_millisecond(), until.as_millisecond());
+        db.execute("DELETE FROM dismissals WHERE time BETWEEN ? AND ?", span)?;
+        db.execute("DELETE FROM links WHERE NOT in_feed AND seen BETWEEN ? AND ?", span)?;
     }
-    Ok(db.execute_batch("DELETE FROM sightings")?)
+    Ok(())
 }

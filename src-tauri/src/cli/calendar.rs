@@ -1,11 +1,8 @@
 use std::io::Write;
 
-use anyhow::{Result, ensure};
-use clap::{Args, Subcommand};
-use privet_core::api::Showing;
-use privet_features::calendar::{
-    self, CalendarEvent, CalendarRequest, ChangedPage, Doubt, EventKind, Piece, SiteCheck, SiteToWatch, Watched,
-};
+use anyhow::Result;
+use clap::Args;
+use privet_features::calendar::{self, CalendarEvent, CalendarRequest, ChangedPage, Doubt, EventKind, Piece};
 
 use super::progress::fetch_encoder;
 use super::terminal::{print_json_lines, print_line, printable};
@@ -88,49 +85,4 @@ fn describe_change(change: &ChangedPage) -> String {
         change.url,
         passages.collect::<String>()
     )
-}
-
-#[derive(Subcommand)]
-pub enum Watch {
-    /// Check a site once a day, while Privet runs, for events and changes
-    Add {
-        /// The site, or the page on it where the check begins
-        url: String,
-    },
-    /// Stop watching a site, and drop what was found there
-    Remove { url: String },
-    /// List the watched sites
-    List {
-        /// Include private sites
-        #[arg(long)]
-        show_private: bool,
-    },
-    /// Check the watched sites now; `privet calendar` shows what was found
-    Check,
-}
-
-impl Watch {
-    pub async fn run(self, link: &Link) -> Result<()> {
-        let list = |show_private| link.call::<Vec<Watched>>("watched_sites", Showing { show_private });
-        match self {
-            Self::Add { url } => link.call("watch_site", SiteToWatch { url }).await,
-            Self::Remove { url } => link.call("unwatch_site", SiteToWatch { url }).await,
-            Self::List { show_private } => {
-                list(show_private).await?.iter().try_for_each(|site| print_line(describe_site(site)))
-            }
-            Self::Check => {
-                fetch_encoder(link).await?;
-                link.call::<()>("check_watched_sites", SiteCheck { due_only: false }).await?;
-                let failed: Vec<_> = list(true).await?.into_iter().filter(|site| site.trouble.is_some()).collect();
-                failed.iter().filter(|site| !site.private).for_each(|site| eprintln!("{}", describe_site(site)));
-                ensure!(failed.is_empty(), "not every site could be checked; see `privet watch list --show-private`");
-                Ok(())
-            }
-        }
-    }
-}
-
-fn describe_site(site: &Watched) -> String {
-    let checked = site.checked.map_or("not checked yet".into(), |time| format!("checked {time:.0}"));
-    printable(&format!("{}  {}", site.url, site.trouble.as_ref().unwrap_or(&checked)))
 }

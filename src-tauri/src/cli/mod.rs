@@ -17,6 +17,7 @@ mod recommend;
 mod search;
 mod terminal;
 mod topics;
+mod watch;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -88,9 +89,9 @@ enum Work {
     Import(import::Import),
     /// Show upcoming events and changed pages
     Calendar(calendar::Calendar),
-    /// Watch sites for events and changes
+    /// Watch pages for events and changes, and follow feeds
     #[command(subcommand)]
-    Watch(calendar::Watch),
+    Watch(watch::Watch),
     /// Print every visit as JSON Lines
     Export {
         /// Also the searches, with addresses like search:?q=words

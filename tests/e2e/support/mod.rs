@@ -1,5 +1,6 @@
 mod engine;
 mod peer;
+pub mod site;
 mod user;
 
 use std::time::{Duration, Instant};

@@ -1,20 +1,45 @@
+// Watched pages and followed feeds are one list in Privet, which the calendar and the feeds screen each show a part of.
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { WatchedSite } from "../../api/generated";
 import { act, ago, call, Card, Field, Form, Loaded, OutsideLink, useCall, useShowPrivate } from "../kit";
 
-const LEAD =
-  "Once a day Privet reads the site’s event pages, and the public pages there that you cared about. The site sees these requests, and the ledger lists them.";
+const CHECK_POLL_MS = 1500;
 
-export function Watching() {
-  const sites = useCall("watched_sites", { show_private: useShowPrivate() });
+/** The app checks a new address by itself, at once. */
+export const watch = (url: string, only_feed: boolean) =>
+  act(() => call("watch_site", { url, only_feed }), only_feed ? "Following." : "Watching.");
+
+interface Props {
+  title: string;
+  lead: string;
+  /** The feeds, as against the pages that are watched for events and changes. */
+  feeds?: boolean;
+  label: string;
+  placeholder: string;
+  children?: ComponentChildren;
+}
+
+export function WatchList({ title, lead, feeds = false, label, placeholder, children }: Props) {
+  const show_private = useShowPrivate();
+  const isWaiting = ({ checked, trouble }: WatchedSite) => !checked && !trouble;
+  const all = useCall("watched_sites", { show_private }, (sites) => sites.some(isWaiting) && CHECK_POLL_MS);
+  const belongs = ({ has_feed, only_feed }: WatchedSite) => (feeds ? has_feed || only_feed : !only_feed);
   const [checking, setChecking] = useState(0);
-  const check = async (due_only: boolean) => {
+  const check = async (due_only: boolean, added?: string) => {
     setChecking((now) => now + 1);
-    await act(() => call("check_watched_sites", { due_only }));
+    const report = async () => {
+      await call("check_watched_sites", { due_only });
+      return call("watched_sites", { show_private });
+    };
+    // An address that was typed as a page may turn out to be a feed, and so leave this list.
+    const hasMoved = (sites: WatchedSite[]) => !feeds && sites.some(({ url, only_feed }) => only_feed && added && url.includes(added));
+    await act(report, (sites) => (hasMoved(sites) ? "That is a feed. It is listed under Feeds." : added ? "Checked." : outcome(sites.filter(belongs))));
     setChecking((now) => now - 1);
   };
-  const watch = async (url: string) => {
-    const added = await act(() => call("watch_site", { url }), "Watching.");
-    if (added) void check(true);
+  const add = async (url: string) => {
+    const added = await watch(url, feeds);
+    if (added) void check(true, url.trim());
     return added;
   };
   const checkNow = (
@@ -23,44 +48,75 @@ export function Watching() {
     </button>
   );
   return (
-    <Card title="Watched sites" lead={LEAD} actions={sites.data?.length ? checkNow : undefined}>
-      <Loaded of={sites}>
+    <Card title={title} lead={lead} actions={all.data?.some(belongs) ? checkNow : undefined}>
+      <Loaded of={all}>
         {(sites) =>
-          sites.length > 0 && (
-            <ul class="list">
-              {sites.map(({ url, checked, trouble, private: isPrivate }) => (
-                <li key={url}>
-                  <div class="grow">
-                    <p class="clip">
-                      <OutsideLink url={url}>{url.replace(/^https:\/\/|\/$/g, "")}</OutsideLink>
-                    </p>
-                    <p class="row small muted">
-                      {isPrivate && <span class="badge private">Private</span>}
-                      {trouble && <span class="badge warning">Not checked in full</span>}
-                      {trouble ?? (checked ? `Checked ${ago(checked)}` : "Not checked yet")}
-                    </p>
-                  </div>
-                  <button
-                    class="quiet"
-                    aria-label={`Stop watching ${url}`}
-                    onClick={() => act(() => call("unwatch_site", { url }), "No longer watched.", () => watch(url))}
-                  >
-                    Stop
-                  </button>
-                </li>
+          sites.some(belongs) && (
+            <ul class="list watched">
+              {sites.filter(belongs).map((site) => (
+                <Row key={site.url} {...site} />
               ))}
             </ul>
           )
         }
       </Loaded>
-      <Form class="row fields" onSubmit={(text) => watch(text("url"))}>
+      <Form class="row fields" onSubmit={(text) => add(text("url"))}>
         <div class="grow">
-          <Field label="A site, or its page of events">
-            <input name="url" required placeholder="example.org/events" spellcheck={false} />
+          <Field label={label}>
+            <input name="url" required placeholder={placeholder} spellcheck={false} />
           </Field>
         </div>
-        <button class="primary">Watch</button>
+        <button class="primary">{feeds ? "Follow" : "Watch"}</button>
       </Form>
+      {children}
     </Card>
   );
 }
+
+const shortened = (url: string) => url.replace(/^https:\/\/|\/$/g, "");
+
+function outcome(sites: WatchedSite[]): string {
+  const [first, ...others] = sites.filter(({ trouble }) => trouble);
+  if (!first) return "Checked.";
+  return others.length ? `${others.length + 1} could not be checked. The list says why.` : `${shortened(first.url)}: ${first.trouble}.`;
+}
+
+function Row({ url, title, checked, trouble, has_feed, only_feed, private: isPrivate }: WatchedSite) {
+  const stop = () =>
+    act(
+      () => call("unwatch_site", { url }),
+      only_feed ? "No longer followed." : "No longer watched.",
+      () => call("watch_site", { url, only_feed }),
+    );
+  const notes = [
+    title && shortened(url),
+    has_feed && !only_feed && "Its events, changes and feed",
+    trouble ?? (checked ? `Checked ${ago(checked)}` : "Not checked yet"),
+  ];
+  return (
+    <li>
+      <div class="grow">
+        <p class="clip" dir="auto">
+          <OutsideLink url={url}>{title || shortened(url)}</OutsideLink>
+        </p>
+        <p class="row small muted">
+          {isPrivate && <span class="badge private">Private</span>}
+          {trouble && <span class="badge warning">Not checked in full</span>}
+          {notes.filter(Boolean).join(" · ")}
+        </p>
+      </div>
+      <button class="quiet" aria-label={`Stop watching ${url}`} onClick={stop}>
+        Stop
+      </button>
+    </li>
+  );
+}
+
+export const Watching = () => (
+  <WatchList
+    title="Watched sites"
+    lead="Once a day Privet reads the site’s event pages, and the public pages there that you cared about. The site sees these requests, and the ledger lists them."
+    label="A site, or its page of events"
+    placeholder="example.org/events"
+  />
+);

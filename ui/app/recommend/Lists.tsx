@@ -7,6 +7,8 @@ import { Icon } from "../kit/Icon";
 import { isWebAddress } from "../kit/text";
 import "./recommend.css";
 
+const AT_FIRST = 6;
+
 interface Props {
   call: FrameHost["call"];
   /** The page that is open, if any. */
@@ -24,6 +26,7 @@ export function Lists({ call, url, showPrivate, revision, empty, target }: Props
   const [lists, setLists] = useState<RecommendationLists>();
   const [error, setError] = useState("");
   const [dismissed, setDismissed] = useState<string[]>([]);
+  const [unfolded, setUnfolded] = useState(false);
   const fail = (cause: unknown) => setError(cause instanceof Error ? cause.message : String(cause));
 
   useEffect(() => {
@@ -51,7 +54,7 @@ export function Lists({ call, url, showPrivate, revision, empty, target }: Props
       <section class="card" aria-label={title}>
         <h2>{title}</h2>
         <ul class="list">
-          {items.map((item) => (
+          {items.slice(0, unfolded ? undefined : AT_FIRST).map((item) => (
             <Item
               key={item.url}
               item={item}
@@ -61,6 +64,11 @@ export function Lists({ call, url, showPrivate, revision, empty, target }: Props
             />
           ))}
         </ul>
+        {!unfolded && items.length > AT_FIRST && (
+          <button class="quiet" onClick={() => setUnfolded(true)}>
+            Show more
+          </button>
+        )}
       </section>
     );
 

@@ -1,3 +1,4 @@
+import { FeedInvitation } from "../feeds";
 import { call, useShowPrivate } from "../kit";
 import { revision } from "../kit/state";
 import { Lists } from "./Lists";
@@ -5,5 +6,10 @@ import { Lists } from "./Lists";
 /** Under the search box of the start page. The key drops all that was loaded as soon as private things are hidden. */
 export function Recommendations() {
   const showPrivate = useShowPrivate();
-  return <Lists key={showPrivate} call={call} showPrivate={showPrivate} revision={revision.use()} />;
+  return (
+    <>
+      <Lists key={showPrivate} call={call} showPrivate={showPrivate} revision={revision.use()} />
+      <FeedInvitation />
+    </>
+  );
 }

@@ -5,6 +5,7 @@ import { Calendar } from "../calendar";
 import { Circles } from "../circles";
 import { Devices } from "../devices";
 import { EnginesPage } from "../engines";
+import { Feeds } from "../feeds";
 import { History } from "../history/History";
 import { KeptText } from "../history/KeptText";
 import { ImportPage } from "../import/Import";
@@ -36,6 +37,7 @@ export const SCREENS: Route[] = [
   { path: "/history/text", view: KeptText },
   { path: "/ledger", view: Ledger, name: "Ledger" },
   { path: "/calendar", view: Calendar, name: "Calendar" },
+  { path: "/feeds", view: Feeds, name: "Feeds" },
 ];
 
 export const SETTINGS: Route[] = [

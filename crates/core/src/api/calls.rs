@@ -118,6 +118,8 @@ fn calendar() -> Vec<Call> {
         Call::new("dismiss_change", Extension, |privet, input| privet.events.dismiss_change(input)),
         Call::new("watched_sites", Owner, |privet, Showing { show_private }| privet.watcher.list(show_private)),
         Call::new("watch_site", Owner, |privet, input| privet.watcher.watch(input)),
+        Call::new("import_feeds", Owner, |privet, input| privet.watcher.import_feeds(input)),
+        Call::new("suggested_feeds", Owner, |privet, Nothing {}| privet.watcher.suggest_feeds()),
         Call::new("unwatch_site", Owner, |privet, input| privet.watcher.unwatch(input)),
         Call::waiting("check_watched_sites", Owner, async |it, input| it.privet.watcher.check_now(input).await),
     ]

@@ -1,4 +1,4 @@
-//! One day's crawl of a watched site.
+//! One day's crawl of a site, for all the addresses that are watched on it.
 //!
 //! What is fetched, and in which order, follows from the site's own links and the user's public pages alone. Links are
 //! followed whatever their topic: leaving some out would show the site the user's marks.
@@ -6,233 +6,283 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
-use privet_model::{Address, Fingerprint, PageId, SitePrivacy};
-use privet_outbound::{Client, Fetch, Fetched, OutboundError, Robots};
-use privet_pages::Page;
-use privet_pages::changes::difference;
-use privet_pages::events::{Event, names_events};
+use jiff::Timestamp;
+use privet_model::{Address, Fingerprint, PageId};
+use privet_outbound::OutboundError::{Ledger, LeftSite, Status, TimedOut, TooLarge};
+use privet_outbound::{Client, Fetch, Fetched, Robots};
+use privet_pages::feeds::{Feed, FeedError};
 use privet_profile::{Error, Result, blocking};
-use privet_store::TextWanted;
-use privet_store::calendar::{Crawled, Finder, WatchedSite};
+use privet_store::calendar::{Crawled, Wanted, WatchedSite};
 
-use super::noting::Findings;
-use super::{Watcher, day_of};
+use super::Watcher;
+use super::keeping::{Keeper, Outcome};
 
-const MOST_PAGES: usize = 30;
-const MOST_FAVOURITES: usize = 10;
+pub(super) const MOST_PAGES: usize = 30;
+pub(super) const BUSY: &str = "The site is busy";
 const DEEPEST: u8 = 2;
 /// A site that asks for long pauses has fewer pages fetched.
 const MOST_WAITING: Duration = Duration::from_secs(10 * 60);
 const LONGEST_RETRY: Duration = Duration::from_secs(30 * 24 * 3600);
-/// More than one ordinary visit gives.
-const FAVOURITE_STRENGTH: f32 = 1.1;
-const FILES: &[&str] =
-    &["pdf", "ics", "jpg", "jpeg", "png", "gif", "webp", "zip", "doc", "docx", "xlsx", "mp3", "mp4", "xml"];
+/// A page that never changes is still read once in so many seconds: "every Monday" gives other days by then.
+const REREAD: i64 = 14 * 86_400;
 
-struct Target {
-    address: Address,
-    /// Set where changes are followed.
-    page: Option<PageId>,
-    depth: u8,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// The address that the user named.
+    Start,
+    Favourite(PageId),
+    Linked {
+        depth: u8,
+    },
+}
+
+impl Role {
+    /// That of the page's links, if they are followed.
+    pub fn of_links(self) -> Option<Self> {
+        match self {
+            Self::Start => Some(Self::Linked { depth: 1 }),
+            Self::Linked { depth } if depth < DEEPEST => Some(Self::Linked { depth: depth + 1 }),
+            _ => None,
+        }
+    }
+}
+
+struct Watch {
+    site: WatchedSite,
+    start: Address,
+    before: HashMap<Fingerprint, Crawled>,
+    reached: HashSet<Fingerprint>,
+    /// All of its pages are asked for without conditions.
+    rereads: bool,
+    /// Something else stands in for the named page. That rests on the text that was kept, so it changes no request.
+    is_out: bool,
 }
 
 struct Crawl<'a> {
     watcher: &'a Watcher,
-    site: WatchedSite,
-    start: Address,
-    before: HashMap<Fingerprint, Crawled>,
+    client: Client,
+    watches: Vec<Watch>,
+    /// Each with the number of the watch that led to it.
+    ahead: VecDeque<(usize, Address, Role)>,
+    reached: HashSet<Fingerprint>,
+    /// A page failed that may lead to others, so nothing can be said of those that were not reached.
+    has_gaps: bool,
+    wait_until: Option<Timestamp>,
 }
 
-/// What goes wrong with the site is noted beside it. An error is Privet's own.
-pub(super) async fn crawl(watcher: &Watcher, mut site: WatchedSite) -> Result<()> {
+/// What goes wrong with the site is noted beside its watches. An error is Privet's own.
+pub(super) async fn crawl(watcher: &Watcher, mut sites: Vec<WatchedSite>) -> Result<()> {
     if watcher.profile.rules().unreadable {
         return Err(Error::failed("some marks could not be read; review them first"));
     }
-    let (client, start) = (blocking(|| watcher.config.client())?.isolated(), Address::parse(&site.url)?);
-    // Noted first, so that a crash cannot make Privet come back at every start.
-    site.checked = Some(watcher.profile.now());
-    let before = blocking(|| {
-        watcher.profile.store.update_watched(&site).and_then(|()| watcher.profile.store.crawled(site.page))
+    let (store, now) = (&watcher.profile.store, watcher.profile.now());
+    // The oldest watch follows the favourites, so a new one takes no baseline away.
+    sites.sort_by_key(|site| site.since);
+    let begin = |mut site: WatchedSite| {
+        let rereads = site.checked.is_some_and(|last| last.as_second() / REREAD != now.as_second() / REREAD);
+        // Noted first, so that a crash cannot make Privet come back at every start.
+        (site.checked, site.trouble) = (Some(now), None);
+        store.update_watched(&site)?;
+        let (start, before) = (Address::parse(&site.url)?, store.crawled(site.page)?);
+        Ok(Watch { site, start, before, reached: HashSet::new(), rereads, is_out: false })
+    };
+    let (client, watches) = blocking(|| {
+        Ok::<_, Error>((watcher.config.client()?.isolated(), sites.into_iter().map(begin).collect::<Result<_>>()?))
     })?;
-    let mut crawl = Crawl { watcher, site, start, before };
-    crawl.site.trouble = crawl.run(&client).await.err().map(|error| match error {
+    let (ahead, reached) = Default::default();
+    let mut crawl = Crawl { watcher, client, watches, ahead, reached, has_gaps: false, wait_until: None };
+    let trouble = crawl.run().await.err().map(describe);
+    for Watch { mut site, is_out, .. } in crawl.watches {
+        let outage = is_out.then(|| "The page was empty or showed an error, so it was not compared".into());
+        (site.checked, site.trouble) = (Some(watcher.profile.now()), trouble.clone().or(site.trouble).or(outage));
+        site.wait_until = crawl.wait_until.unwrap_or(site.wait_until);
+        blocking(|| store.update_watched(&site))?;
+    }
+    Ok(())
+}
+
+fn describe(error: Error) -> String {
+    match error {
         Error::Outbound(cause) => format!("The site {cause}"),
         other => other.to_string(),
-    });
-    crawl.site.checked = Some(watcher.profile.now());
-    Ok(blocking(|| watcher.profile.store.update_watched(&crawl.site))?)
+    }
 }
 
 impl Crawl<'_> {
-    async fn run(&mut self, client: &Client) -> Result<()> {
-        let watcher = self.watcher;
-        self.check_allowed()?;
-        let reply = client.fetch_robots(&watcher.ledger.about(Some(self.site.page)), self.start.url()).await?;
-        self.back_off(&reply)?;
-        let robots = Robots::of(self.start.url(), &reply)?;
-        if !robots.allows(self.start.url()) || robots.pause() > MOST_WAITING {
-            return Err(Error::invalid("The site's robots.txt asks programs to stay away from this page"));
+    async fn run(&mut self) -> Result<()> {
+        let Some(first) = self.watches.first().map(|watch| watch.start.clone()) else { return Ok(()) };
+        let robots = self.robots(0, &first).await?;
+        for at in 0..self.watches.len() {
+            match self.begin(at, &robots).await {
+                Err(error) if self.is_ended_by(&error) => return Err(error),
+                outcome => self.watches[at].site.trouble = outcome.err().map(describe),
+            }
         }
+        let is_page = |watch: &Watch| watch.site.wanted == Wanted::Everything && !watch.site.is_feed();
+        if let Some(at) = self.watches.iter().position(|watch| is_page(watch) && watch.site.trouble.is_none()) {
+            for (page, address) in blocking(|| self.watcher.favourites(first.site(), &robots))?.into_iter().rev() {
+                self.ahead.push_front((at, address, Role::Favourite(page)));
+            }
+        }
+        // The named addresses count as one page.
         let most = MOST_PAGES.min(MOST_WAITING.div_duration_f32(robots.pause()) as usize);
-        let mut ahead = VecDeque::from([Target { address: self.start.clone(), page: Some(self.site.page), depth: 0 }]);
-        ahead.extend(blocking(|| self.favourites(&robots))?);
-        let mut reached = HashSet::new();
-        while let Some(target) = ahead.pop_front().filter(|_| reached.len() < most) {
-            if watcher.upkeep.is_closing()
-                || !blocking(|| watcher.profile.store.watched_sites())?.iter().any(|site| site.page == self.site.page)
-            {
-                return Ok(());
-            }
-            self.check_allowed()?;
-            if self.is_still_wanted(&target) && reached.insert(Fingerprint::of(&target.address)) {
-                let links = self.visit(client, &robots, &target).await?.into_iter();
-                let links = links.filter(|link| target.depth < DEEPEST && robots.allows(link.url()));
-                ahead.extend(links.map(|address| Target { address, page: None, depth: target.depth + 1 }));
+        let most = (most + self.reached.len()).saturating_sub(1);
+        while let Some((at, address, role)) = self.ahead.pop_front().filter(|_| self.reached.len() < most) {
+            if self.is_due(at, &address, role)? && robots.allows(address.url()) {
+                match self.visit(at, &robots, &address, role).await {
+                    Err(error) if self.is_ended_by(&error) => return Err(error),
+                    // These will be the same tomorrow.
+                    Err(Error::Outbound(LeftSite | TooLarge(_) | Ledger(_) | Status(..500))) => {}
+                    Err(Error::Outbound(_)) => self.has_gaps = true,
+                    _ => {}
+                }
             }
         }
-        let gone = self.before.keys().copied().filter(|source| !reached.contains(source));
-        Ok(blocking(|| watcher.profile.store.drop_crawled(self.site.page, gone, self.watcher.profile.now()))?)
+        if self.watcher.upkeep.is_closing() { Ok(()) } else { blocking(|| self.finish()) }
     }
 
-    fn check_allowed(&self) -> Result<()> {
-        if self.watcher.profile.rules().secrets.privacy_of(self.start.site()) == Some(SitePrivacy::NeverLearn) {
-            return Err(Error::invalid("Not checked: a rule says that Privet never learns from this site"));
+    fn is_ended_by(&self, error: &Error) -> bool {
+        self.wait_until.is_some() || matches!(error, Error::Outbound(TimedOut) | Error::Store(_))
+    }
+
+    /// The user may stop a watch, or mark or forget a favourite, while the crawl runs.
+    fn is_due(&self, at: usize, address: &Address, role: Role) -> Result<bool> {
+        let profile = &self.watcher.profile;
+        let is_public = |page| profile.pages().get(page).is_some_and(|page| page.is_public());
+        Ok(!self.watcher.upkeep.is_closing()
+            && !self.reached.contains(&Fingerprint::of(address))
+            && !matches!(role, Role::Favourite(page) if !is_public(page))
+            && blocking(|| profile.store.watched_sites())?.iter().any(|site| site.page == self.watches[at].site.page))
+    }
+
+    fn finish(&self) -> Result<()> {
+        let (store, now) = (&self.watcher.profile.store, self.watcher.profile.now());
+        for watch in self.watches.iter().filter(|watch| watch.site.trouble.is_none()) {
+            store.keep_crawled(watch.site.page, &watch.reached, now)?;
+            if !self.has_gaps {
+                store.withdraw_unreached(watch.site.page, &self.reached)?;
+            }
         }
         Ok(())
     }
 
-    /// The site's public pages that the user cares about most.
-    fn favourites(&self, robots: &Robots) -> Result<Vec<Target>> {
-        let ids = self.watcher.profile.store.pages_of_site(self.start.site())?;
-        // Whether a click counts depends on its query's topics too.
-        self.watcher.backlog.classify_all()?;
-        let pages = self.watcher.profile.pages();
-        let public = ids.iter().filter_map(|&id| pages.get(id)).filter(|page| page.is_public());
-        let liked = public.filter(|page| page.strength >= FAVOURITE_STRENGTH);
-        let mut liked: Vec<_> = liked.map(|page| (page.strength, page.facts.fingerprint, page.facts.id)).collect();
-        drop(pages);
-        liked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let stored =
-            self.watcher.profile.store.pages(&liked.iter().map(|page| page.2).collect::<Vec<_>>(), TextWanted::NONE)?;
-        let targets = stored.into_iter().filter_map(|page| {
-            let address = Address::parse(&page.url).ok().filter(|address| robots.allows(address.url()))?;
-            Some(Target { address, page: Some(page.id), depth: DEEPEST })
-        });
-        Ok(targets.take(MOST_FAVOURITES).collect())
-    }
-
-    /// The user may mark or forget a favourite while the crawl runs.
-    fn is_still_wanted(&self, target: &Target) -> bool {
-        let is_public = |page| self.watcher.profile.pages().get(page).is_some_and(|page| page.is_public());
-        target.page.is_none_or(|page| page == self.site.page || is_public(page))
-    }
-
-    /// Gives the links to follow. Only the first page's failure, or a request to slow down, ends the crawl.
-    async fn visit(&mut self, client: &Client, robots: &Robots, target: &Target) -> Result<Vec<Address>> {
-        let source = Fingerprint::of(&target.address);
-        // A page that has become a favourite is needed whole once.
-        let before = self.before.get(&source).filter(|before| before.page == target.page).cloned().unwrap_or_default();
-        let fetch = Fetch {
-            etag: before.etag.clone(),
-            last_modified: before.last_modified.clone(),
-            ..Fetch::get(target.address.as_str())
-        };
-        let about = blocking(|| self.watcher.profile.store.page_id(source))?.unwrap_or(self.site.page);
-        let reply = match client.crawl(&self.watcher.ledger.about(Some(about)), robots, fetch).await {
-            Err(cause) if target.depth == 0 || matches!(cause, OutboundError::TimedOut) => return Err(cause.into()),
-            Err(_) => return Ok(before.links),
-            Ok(reply) => reply,
-        };
-        self.back_off(&reply)?;
-        let is_html = reply.content_type.as_deref().is_none_or(|kind| kind.contains("html"));
-        match reply.status {
-            200 if is_html => blocking(|| self.read(target, &reply, before)),
-            200 if target.depth == 0 => Err(Error::invalid("This address is not a web page")),
-            status if status != 304 && target.depth == 0 => Err(OutboundError::Status(status).into()),
-            404 | 410 => Ok(blocking(|| {
-                self.watcher.profile.store.drop_crawled(
-                    self.site.page,
-                    [source].into_iter(),
-                    self.watcher.profile.now(),
-                )
-            })
-            .map(|()| Vec::new())?),
-            _ => Ok(before.links),
+    /// The named address, and its feed.
+    async fn begin(&mut self, at: usize, robots: &Robots) -> Result<()> {
+        let Watch { site, start, .. } = &self.watches[at];
+        let (start, needs_page) = (start.clone(), site.wanted == Wanted::Everything || site.feed.is_none());
+        if !self.is_due(at, &start, Role::Start)? {
+            return Ok(());
         }
+        if needs_page && !self.watches[at].site.is_feed() {
+            self.visit(at, robots, &start, Role::Start).await?;
+        }
+        let site = &self.watches[at].site;
+        let feed = match site.feed.as_deref().map(Address::parse).transpose()? {
+            None if site.wanted == Wanted::OnlyFeed => {
+                return Err(Error::invalid(
+                    "This page names no feed. If the site has one, follow it by its own address",
+                ));
+            }
+            Some(feed) if !self.watches[at].reached.contains(&Fingerprint::of(&feed)) => feed,
+            _ => return Ok(()),
+        };
+        let elsewhere = if robots.covers(feed.url()) { None } else { Some(self.robots(at, &feed).await?) };
+        let reply = self.fetch(at, elsewhere.as_ref().unwrap_or(robots), &feed, None).await?;
+        match reply.status {
+            200 => match Feed::parse(&reply.body, &reply.url) {
+                Err(_) => Err(Error::invalid("The feed could not be read. What it listed before is kept")),
+                Ok(items) => blocking(|| self.keeper(at).keep_feed(&feed, &reply, items)),
+            },
+            304 => Ok(()),
+            status => {
+                // The page may name another feed by now.
+                let site = &mut self.watches[at].site;
+                site.feed = site.feed.take().filter(|feed| *feed == site.url || !matches!(status, 404 | 410));
+                Err(Status(status).into())
+            }
+        }
+    }
+
+    async fn visit(&mut self, at: usize, robots: &Robots, address: &Address, role: Role) -> Result<()> {
+        let followed = match role {
+            Role::Start => Some(self.watches[at].site.page),
+            Role::Favourite(page) => Some(page),
+            Role::Linked { .. } => None,
+        };
+        let reply = self.fetch(at, robots, address, followed).await?;
+        match reply.status {
+            200 => {}
+            304 => return Ok(()),
+            404 | 410 if role != Role::Start => return blocking(|| self.keeper(at).note_gone(address, reply.status)),
+            status => return Err(Status(status).into()),
+        }
+        let is_html = reply.content_type.as_deref().is_none_or(|kind| kind.contains("html"));
+        match if role == Role::Start { Feed::parse(&reply.body, &reply.url) } else { Err(FeedError::NotAFeed) } {
+            Ok(feed) => {
+                self.watches[at].site.feed = Some(self.watches[at].site.url.clone());
+                return blocking(|| self.keeper(at).keep_feed(address, &reply, feed));
+            }
+            Err(cause) if !is_html => return Err(Error::invalid(format!("Not read: {cause}"))),
+            Err(_) => {}
+        }
+        let before = self.watches[at].before.get(&Fingerprint::of(address)).filter(|before| before.page == followed);
+        let before = Crawled { page: followed, ..before.cloned().unwrap_or_default() };
+        let has_baseline = before.text.is_some();
+        let Outcome { links, feed, has_gone_out } =
+            blocking(|| self.keeper(at).keep_page(address, role, &reply, before))?;
+        self.ahead.extend(
+            role.of_links().into_iter().flat_map(|role| links.iter().map(move |link| (at, link.clone(), role))),
+        );
+        self.has_gaps |= has_gone_out;
+        if role == Role::Start {
+            self.watches[at].is_out = has_gone_out && has_baseline;
+            self.watches[at].site.feed = feed.map(String::from);
+        }
+        Ok(())
+    }
+
+    async fn robots(&mut self, at: usize, address: &Address) -> Result<Robots> {
+        self.watcher.check_allowed(address)?;
+        let ledger = self.watcher.ledger.about(Some(self.watches[at].site.page));
+        let reply = self.client.fetch_robots(&ledger, address.url()).await?;
+        self.back_off(&reply)?;
+        Ok(Robots::of(address.url(), &reply)?)
+    }
+
+    /// `followed` is the page under which its changes are followed.
+    async fn fetch(
+        &mut self,
+        at: usize,
+        robots: &Robots,
+        address: &Address,
+        followed: Option<PageId>,
+    ) -> Result<Fetched> {
+        self.watcher.check_allowed(address)?;
+        if !robots.allows(address.url()) || robots.pause() > MOST_WAITING {
+            return Err(Error::invalid("The site's robots.txt asks programs to stay away from this address"));
+        }
+        let (source, watch) = (Fingerprint::of(address), &mut self.watches[at]);
+        self.reached.insert(source);
+        watch.reached.insert(source);
+        // A page that has become a favourite is needed whole once.
+        let before = watch.before.get(&source).filter(|before| before.page == followed && !watch.rereads);
+        let Crawled { etag, last_modified, .. } = before.cloned().unwrap_or_default();
+        let about = blocking(|| self.watcher.profile.store.page_id(source))?.unwrap_or(watch.site.page);
+        let fetch = Fetch { etag, last_modified, ..Fetch::get(address.as_str()) };
+        let reply = self.client.crawl(&self.watcher.ledger.about(Some(about)), robots, fetch).await?;
+        self.back_off(&reply)?;
+        Ok(reply)
     }
 
     fn back_off(&mut self, reply: &Fetched) -> Result<()> {
         if !matches!(reply.status, 429 | 503) {
             return Ok(());
         }
-        self.site.wait_until = self.watcher.profile.now() + reply.retry_after.unwrap_or_default().min(LONGEST_RETRY);
-        Err(Error::failed("The site is busy, and is left alone for as long as it asked"))
+        self.wait_until = Some(self.watcher.profile.now() + reply.retry_after.unwrap_or_default().min(LONGEST_RETRY));
+        Err(Error::failed(BUSY))
     }
 
-    fn read(&self, target: &Target, reply: &Fetched, before: Crawled) -> Result<Vec<Address>> {
-        let (watcher, address, now) = (self.watcher, &target.address, self.watcher.profile.now());
-        let page = match Page::parse(&reply.text(), Some(reply.url.as_str())) {
-            Err(cause) if target.depth == 0 => return Err(Error::invalid(format!("Not read: {cause}"))),
-            Err(_) => return Ok(Vec::new()),
-            Ok(page) => page,
-        };
-        let (source, title, events) = (Fingerprint::of(address), page.title(), page.events(day_of(now)));
-        let links = if target.depth < DEEPEST { self.links(&page, &events) } else { Vec::new() };
-        let text = target.page.map(|_| page.into_steady_text(day_of(now)));
-        if target.depth == 0 {
-            // By its title alone, or one private event in a long list would hide the whole site.
-            watcher.learner.mention(address, &title, "")?;
-        }
-        let findings = match self.may_store(source)? {
-            true => Findings { title, events, text, old_text: before.text },
-            false => Findings::default(),
-        };
-        // Once before the lock, since judging takes time, and once under it, in case of a forget meanwhile.
-        let findings = watcher.events.sift(address, findings, self.site.since);
-        let _deciding = watcher.profile.hold_rules();
-        self.check_allowed()?;
-        let findings = watcher.events.sift(address, findings, self.site.since);
-        if !watcher.profile.rules().tombstones.forgot_page(source, address.site(), self.site.since) {
-            watcher.events.keep_events(Finder { page: self.site.page, visit: None }, address, &findings)?;
-        }
-        let Findings { text, old_text, .. } = findings;
-        let passages = old_text.zip(text.as_deref()).map(|(old, new)| difference(&old, new)).unwrap_or_default();
-        let crawled = Crawled {
-            page: target.page,
-            etag: reply.etag.clone(),
-            last_modified: reply.last_modified.clone(),
-            links,
-            text,
-        };
-        watcher.profile.store.set_crawled(self.site.page, source, &crawled, &passages, now)?;
-        Ok(crawled.links)
-    }
-
-    /// Whether the page's words may be stored. Its links and entity tag always are, so that the site sees no difference.
-    fn may_store(&self, source: Fingerprint) -> Result<bool> {
-        if self.watcher.config.settings().privacy.store_private {
-            return Ok(true);
-        }
-        let pages: Vec<_> = self.watcher.profile.store.page_id(source)?.into_iter().chain([self.site.page]).collect();
-        self.watcher.backlog.classify_now(&pages)?;
-        Ok(!pages.into_iter().any(|page| self.watcher.profile.pages().hides(page)))
-    }
-
-    /// Links that speak of events, then those of the page's upcoming events.
-    fn links(&self, page: &Page, events: &[Event]) -> Vec<Address> {
-        let (all, today) = (page.links(), day_of(self.watcher.profile.now()));
-        let named = all
-            .iter()
-            .filter(|(link, text)| names_events(text) || names_events(link.url().path()))
-            .map(|(link, _)| link);
-        let upcoming = events.iter().filter(|event| event.last_day() >= today).filter_map(|event| event.link.as_ref());
-        let links = named.chain(upcoming.filter(|link| all.iter().any(|(allowed, _)| allowed == *link)));
-        let is_file = |link: &Address| {
-            link.url().path().rsplit_once('.').is_some_and(|(_, ending)| FILES.contains(&&*ending.to_lowercase()))
-        };
-        let mut seen = HashSet::new();
-        let links =
-            links.filter(|link| link.site() == self.start.site() && !is_file(link)).map(Address::without_secrets);
-        links.filter(|link| seen.insert(link.key())).take(MOST_PAGES).collect()
+    fn keeper(&self, at: usize) -> Keeper<'_> {
+        Keeper { watcher: self.watcher, site: &self.watches[at].site }
     }
 }

@@ -1,6 +1,8 @@
-//! The personal calendar, and the watched sites that feed it with events and changes.
+//! The personal calendar, and the watched sites and feeds that give events, changes and new pages.
 
 mod crawl;
+mod favourites;
+mod keeping;
 mod noting;
 mod repeats;
 mod view;
@@ -17,10 +19,11 @@ use privet_profile::{Person, Profile, Result};
 use serde::Deserialize;
 use ts_rs::TS;
 
+pub use favourites::SuggestedFeed;
 pub use privet_pages::changes::Piece;
 pub use privet_pages::events::{Doubt, Event, When};
 pub use view::{Calendar, CalendarEvent, CalendarRequest, ChangedPage, EventKind};
-pub use watching::{SiteCheck, SiteToWatch, Watched, Watcher};
+pub use watching::{FeedList, FeedsImported, SiteCheck, SiteToWatch, Watched, Watcher};
 
 use crate::recommend::Recommendations;
 

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use privet_model::{Address, Classification, NEUTRAL_INTEREST, PageId, Site, TopicId};
 use privet_pages::events::to_icalendar;
+use privet_personalize::interest::CLOSE_INTEREST;
 use privet_profile::excerpts::JudgedExcerpt;
 use privet_profile::{Profile, Result};
 use privet_store::calendar::StoredEvent;
@@ -21,7 +22,6 @@ const MOST_CHANGES: u32 = 100;
 const MOST_VISITS: u32 = 50;
 /// A page with more events is a list, and reading it shows no interest in each of them.
 const FEW_EVENTS: usize = 3;
-const CLOSE_INTEREST: f32 = 0.65;
 
 #[derive(Default, Serialize, Deserialize, TS)]
 #[serde(default)]

@@ -98,8 +98,7 @@ impl Tracker {
         if let Some(content) = content.filter(|_| has_text && !is_private) {
             self.events.note(&address, time, &content.html)?;
             let link = |link: PageLink| Some((Address::parse_web(&link.url).ok()?, link.text));
-            self.recommendations
-                .note_links(&address, content.links.into_iter().take(MOST_LINKS).filter_map(link).collect());
+            self.recommendations.note_links(page, time, content.links.into_iter().take(MOST_LINKS).filter_map(link))?;
         }
         Ok(())
     }

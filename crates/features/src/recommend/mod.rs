@@ -3,17 +3,21 @@
 //! Opening a recommendation adds to the history, and so to what may be sent. Public pages are therefore recommended
 //! by a model that has seen no private visit. "Show private" adds the private pages of a second model, which has.
 
+mod appeal;
+mod links;
 mod model;
 mod offers;
-mod sightings;
+mod prospects;
+mod unfinished;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use privet_model::{Address, Embedding, Fingerprint};
 use privet_profile::backlog::Backlog;
 use privet_profile::encoder::Encoder;
+use privet_profile::excerpts::Excerpts;
 use privet_profile::settings::Config;
 use privet_profile::upkeep::{Change, Subscriber, Upkeep};
 use privet_profile::{Error, Person, Profile, Result};
@@ -35,12 +39,12 @@ const TITLES_AT_ONCE: usize = 256;
 pub struct Recommendations {
     profile: Arc<Profile>,
     config: Arc<Config>,
+    excerpts: Arc<Excerpts>,
     encoder: Arc<Encoder>,
     backlog: Arc<Backlog>,
     upkeep: Arc<Upkeep>,
     circles: Arc<Circles>,
     models: Models,
-    noted: sightings::Noted,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -58,7 +62,7 @@ pub struct Recommendation {
 #[serde(default)]
 #[ts(optional_fields)]
 pub struct RecommendationsRequest {
-    /// The page that is open. Without it, the latest browsing session goes on.
+    /// The page that is open. Without it, the lists are those of the start page.
     pub url: Option<String>,
     /// Narrows both lists.
     pub topic: Option<String>,
@@ -95,12 +99,12 @@ impl Recommendations {
         Self {
             profile: person.profile.clone(),
             config: person.config.clone(),
+            excerpts: person.excerpts.clone(),
             encoder: person.encoder.clone(),
             backlog: person.backlog.clone(),
             upkeep: person.upkeep.clone(),
             circles: circles.clone(),
             models: Default::default(),
-            noted: Default::default(),
         }
     }
 
@@ -108,7 +112,7 @@ impl Recommendations {
         let topic = request.topic.map(|topic| self.profile.find_topic(&topic)).transpose()?;
         // A new tab or a browser's own page is no page to go on from.
         let open = request.url.and_then(|url| Address::parse_web(&url).ok()).map(|address| address.without_secrets());
-        let (sightings, unfinished) = self.read_sightings()?;
+        let (links, unfinished) = self.fresh_links(&self.profile.store.dismissals()?)?;
         let mut lists = RecommendationLists { unfinished, ..Default::default() };
         for &sight in Sight::all(request.show_private) {
             self.with_model(sight, |model| {
@@ -116,13 +120,18 @@ impl Recommendations {
                 let question = offers.continuing(open.as_ref())?;
                 lists.unfinished |= offers.prepare(&question, TITLES_AT_ONCE);
                 lists.next.extend(offers.next(&question, SHOWN)?);
-                lists.liked.extend(offers.liked(&sightings, open.as_ref(), SHOWN)?);
+                if open.is_none() {
+                    lists.next.extend(unfinished::unfinished(&mut offers, SHOWN)?);
+                }
+                lists.liked.extend(prospects::liked(&mut offers, &links, open.as_ref(), LISTED)?);
                 lists.topics.extend(offers.areas());
                 Ok(())
             })?;
         }
         lists.next.sort_by(|a, b| b.score.total_cmp(&a.score));
-        lists.next.retain(|next| lists.liked.iter().all(|liked| liked.url != next.url));
+        lists.liked.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let mut seen: HashSet<_> = lists.liked.iter().map(|liked| liked.url.clone()).collect();
+        lists.next.retain(|next| seen.insert(next.url.clone()));
         Ok(lists)
     }
 
@@ -187,10 +196,6 @@ impl Recommendations {
 impl Subscriber for Recommendations {
     fn on_change(&self, change: &Change) {
         self.models.note(change);
-    }
-
-    fn settle(&self) -> Result<()> {
-        self.keep_sightings()
     }
 
     fn background(self: Arc<Self>) -> Option<BoxFuture<'static, ()>> {

@@ -8,7 +8,8 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use privet_classify::{Classifier, Priority};
 use privet_model::{Classification, Fingerprint, PageId};
-use privet_personalize::recommend::{Likeness, Node, Recommender};
+use privet_personalize::recommend::{Node, Recommender};
+use privet_personalize::rerank::Appeal;
 use privet_profile::backlog::classify_stored;
 use privet_profile::catalog::Pages;
 use privet_profile::upkeep::Change;
@@ -48,7 +49,7 @@ impl Sight {
         })
     }
 
-    fn admits_visit(self, pages: &Pages, visit: &StoredVisit) -> bool {
+    pub fn admits_visit(self, pages: &Pages, visit: &StoredVisit) -> bool {
         self.admits(pages, visit.page) && (self == Self::Whole || !pages.is_private_visit(visit))
     }
 }
@@ -97,8 +98,9 @@ pub(super) struct Model {
     pub recommender: Recommender,
     /// Of pages that are known by their title or address alone.
     pub classifications: HashMap<Fingerprint, Classification>,
-    /// Of results and links, so that each is compared with the history once.
-    pub likenesses: HashMap<Fingerprint, Option<Likeness>>,
+    /// The ranking model's scores for new pages, and how many pages the history had when the first was given.
+    pub appeals: HashMap<Fingerprint, Appeal>,
+    appeals_since: usize,
     scanned: HashMap<PageId, Scanned>,
     last_visit: Option<(Timestamp, PageId)>,
     epoch: u64,
@@ -140,7 +142,8 @@ impl Model {
             sight,
             recommender: Recommender::new(owner.profile.tree, latest_visit(owner, sight)?),
             classifications: HashMap::new(),
-            likenesses: HashMap::new(),
+            appeals: HashMap::new(),
+            appeals_since: 0,
             scanned: HashMap::new(),
             last_visit: None,
             epoch,
@@ -150,6 +153,7 @@ impl Model {
         model.learn_new_visits(owner)?;
         owner.circles.add_members(&mut model.recommender, sight == Sight::Whole)?;
         model.load_embeddings(owner)?;
+        model.appeals_since = model.recommender.page_count();
         Ok(model)
     }
 
@@ -167,7 +171,11 @@ impl Model {
         owner.backlog.classify_now(changed)?;
         self.learn_new_visits(owner)?;
         self.load_embeddings(owner)?;
-        self.likenesses.retain(|_, found| found.is_some());
+        // A few more pages change little in a long history.
+        let admitted = self.recommender.page_count();
+        if admitted > self.appeals_since + self.appeals_since / 20 {
+            (self.appeals, self.appeals_since) = (HashMap::new(), admitted);
+        }
         let pages = owner.profile.pages();
         Ok(changed.iter().all(|&id| {
             let visits = pages.get(id).map_or(0, |page| page.facts.visit_count);

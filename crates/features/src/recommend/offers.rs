@@ -6,48 +6,67 @@ use std::sync::Arc;
 
 use privet_classify::{Classifier, PageText, Priority};
 use privet_model::text::clip;
-use privet_model::{Address, Classification, Embedding, Fingerprint, NEUTRAL_INTEREST, SiteRank, TopicId};
-use privet_personalize::recommend::{Likeness, Node, Place, Prediction, Reason, Weights, area};
+use privet_model::{Address, Classification, Embedding, Fingerprint, NEUTRAL_INTEREST, PageId, SiteRank, TopicId};
+use privet_personalize::recommend::{Likeness, Node, Place, Prediction, Reason, Suggestion, Weights, area};
 use privet_profile::Result;
 use privet_profile::rules::Rules;
-use privet_store::recommend::Sighting;
 
+use super::links::slug;
 use super::model::{Model, Sight};
-use super::{Recommendation, Recommendations};
+use super::{Recommendation, Recommendations, prospects};
 
 /// Of a browsing session, as given in a call.
 const LONGEST_SESSION: usize = 64;
 /// The candidates that are looked at for one list, since some may not be shown.
 const MOST_TRIED: usize = 200;
 /// The best candidates, whose branches of the tree are offered for narrowing.
-const SURVEYED: usize = 40;
+pub(super) const SURVEYED: usize = 40;
 const LONGEST_NAME: usize = 80;
 
 /// Where the user is.
 #[derive(Default)]
 pub(super) struct Question {
-    trail: Vec<Fingerprint>,
+    asker: Asker,
+    pub trail: Vec<Fingerprint>,
+    /// The last page's, if it was read and this model may know it.
+    pub row: Option<PageId>,
     site: String,
-    embedding: Option<Embedding>,
+    pub embedding: Option<Embedding>,
     /// How reasons refer to the last page.
-    name: String,
+    pub name: String,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Eq)]
+enum Asker {
+    StartPage,
+    /// Beside an open page.
+    Panel,
+    #[default]
+    Script,
+}
+
+impl Question {
+    pub fn is_open(&self) -> bool {
+        self.asker != Asker::StartPage
+    }
 }
 
 pub(super) struct Offers<'a> {
-    owner: &'a Recommendations,
-    model: &'a mut Model,
-    rules: Arc<Rules>,
-    classifier: Option<Arc<Classifier>>,
-    dismissed: HashSet<Fingerprint>,
+    pub owner: &'a Recommendations,
+    pub model: &'a mut Model,
+    pub rules: Arc<Rules>,
+    pub classifier: Option<Arc<Classifier>>,
+    pub dismissed: HashSet<Fingerprint>,
     topic: Option<TopicId>,
     areas: BTreeSet<TopicId>,
 }
 
 /// A page with its standing under the user's rules.
-struct Known {
-    address: Address,
-    title: String,
-    private: bool,
+#[derive(Clone)]
+pub(super) struct Known {
+    pub address: Address,
+    pub title: String,
+    pub private: bool,
 }
 
 impl<'a> Offers<'a> {
@@ -61,7 +80,8 @@ impl<'a> Offers<'a> {
     pub fn continuing(&mut self, open: Option<&Address>) -> Result<Question> {
         let page = open.map(Fingerprint::of);
         let trail = self.model.recommender.trail(page, self.owner.profile.now());
-        self.question(if trail.is_empty() { Vec::from_iter(page) } else { trail }, open)
+        let question = self.question(if trail.is_empty() { Vec::from_iter(page) } else { trail }, open)?;
+        Ok(Question { asker: if open.is_some() { Asker::Panel } else { Asker::StartPage }, ..question })
     }
 
     pub fn after(&mut self, session: &[Address]) -> Result<Question> {
@@ -89,7 +109,8 @@ impl<'a> Offers<'a> {
         let embedding =
             stored.or_else(by_slug).or_else(|| Some(self.model.classifications.get(&page)?.embedding.clone()));
         let name = if open.is_some() { "this page".into() } else { known.name() };
-        Ok(Question { trail, site: known.address.site().into(), embedding, name })
+        let row = self.owner.profile.store.page_id(page)?;
+        Ok(Question { asker: Asker::Script, trail, row, site: known.address.site().into(), embedding, name })
     }
 
     /// Comparing by meaning needs vectors for the circle's pages. Returns whether more than `most` were missing.
@@ -98,55 +119,28 @@ impl<'a> Offers<'a> {
         classifier.is_some_and(|classifier| self.model.read_labels(classifier, most))
     }
 
+    /// The chain's pages, and the links of the last page.
     pub fn next(&mut self, question: &Question, wanted: usize) -> Result<Vec<Recommendation>> {
-        let place = Place { trail: &question.trail, site: &question.site, embedding: question.embedding.as_ref() };
-        let ranked = self.model.recommender.next(&place, wanted, &Weights::default());
-        let candidates = ranked.iter().map(|found| (found.page, found.score, found.reason));
-        self.choose(candidates, wanted, |offers, page, reason| offers.why_next(page, reason, &question.name))
-    }
-
-    /// What the circle speaks for, then unopened results and links that are near the user's interests.
-    pub fn liked(&mut self, seen: &[Sighting], open: Option<&Address>, wanted: usize) -> Result<Vec<Recommendation>> {
-        let open = open.map(Fingerprint::of);
-        let recommender = &self.model.recommender;
-        let by_circle = recommender.liked().filter(|(page, _)| Some(recommender.page(*page).fingerprint) != open);
-        let by_circle: Vec<_> = by_circle.map(|(page, found)| (page, found.interest, found)).collect();
-        let mut liked = self.choose(by_circle.into_iter(), wanted, |_, _, found| why_liked(found))?;
-
-        let mut near = Vec::new();
-        for (sighting, classification) in seen.iter().filter_map(|seen| Some((seen, seen.classification.as_ref()?))) {
-            let Model { recommender, likenesses, .. } = &mut *self.model;
-            let found = likenesses
-                .entry(sighting.fingerprint)
-                .or_insert_with(|| recommender.likeness(&classification.embedding));
-            near.extend(
-                found.filter(|_| Some(sighting.fingerprint) != open).map(|found| (sighting, classification, found)),
-            );
-        }
-        near.sort_by(|a, b| b.2.interest.total_cmp(&a.2.interest));
-        let visited =
-            self.owner.profile.store.labels_of(&near.iter().map(|near| near.0.fingerprint).collect::<Vec<_>>())?;
-        // One read page would otherwise fill the list with a whole page of results.
-        let mut likes = Vec::new();
-        for ((sighting, classification, found), _) in
-            near.into_iter().zip(visited).filter(|(_, visited)| visited.is_none())
-        {
-            let address = Address::parse(&sighting.url)?;
-            let private = self.hides(&address, &sighting.title, &sighting.snippet, classification);
-            let known = Known { address, title: sighting.title.clone(), private };
-            let topic = classification.topics.first().map(|best| best.topic);
-            if !self.may_offer(sighting.fingerprint, &known) {
-                continue;
-            }
-            self.survey(topic);
-            let is_repeat = likes.iter().filter(|&&like| like == found.like).count() >= 2
-                || liked.iter().any(|offer| offer.url == sighting.url || offer.title == sighting.title);
-            if liked.len() < wanted && self.is_on_topic(topic) && !is_repeat {
-                likes.push(found.like);
-                liked.push(self.offer(known, topic, found.interest, self.why_like(found)?));
+        let (recommender, trail) = (&self.model.recommender, &question.trail);
+        let place = Place { trail, site: &question.site, embedding: question.embedding.as_ref() };
+        let is_idle = question.asker == Asker::StartPage && trail.is_empty();
+        let mut ranked = if is_idle { Vec::new() } else { recommender.next(&place, wanted, &Weights::default()) };
+        ranked.retain(|found| match (question.asker, recommender.page(found.page).visits) {
+            (Asker::StartPage, visits) => visits == 0 && found.reason != Reason::Prominent,
+            // An article that was read once, and has nothing to do with this page, is finished with.
+            (Asker::Panel, visits) => visits != 1 || found.reason != Reason::Prominent,
+            (Asker::Script, _) => true,
+        });
+        let mut next = self.choose(&ranked, wanted, &question.name)?;
+        for link in prospects::linked(self, question, wanted)? {
+            match next.iter_mut().find(|known| known.url == link.url) {
+                Some(known) => known.score += link.score,
+                None => next.push(link),
             }
         }
-        Ok(liked)
+        next.sort_by(|a, b| b.score.total_cmp(&a.score));
+        next.truncate(wanted);
+        Ok(next)
     }
 
     pub fn interest_in(&self, page: Fingerprint, embedding: &Embedding) -> Result<Option<(f32, String)>> {
@@ -164,14 +158,9 @@ impl<'a> Offers<'a> {
         self.areas.iter().map(|&area| self.owner.profile.tree[area].path.clone())
     }
 
-    fn choose<R>(
-        &mut self,
-        candidates: impl Iterator<Item = (Node, f32, R)>,
-        wanted: usize,
-        why: impl Fn(&Self, Node, R) -> String,
-    ) -> Result<Vec<Recommendation>> {
+    fn choose(&mut self, ranked: &[Suggestion], wanted: usize, current: &str) -> Result<Vec<Recommendation>> {
         let (mut chosen, mut tried) = (Vec::new(), 0);
-        for (rank, (node, score, reason)) in candidates.enumerate() {
+        for (rank, &Suggestion { page: node, score, reason, .. }) in ranked.iter().enumerate() {
             let entry = self.model.recommender.page(node);
             let (page, topic) = (entry.fingerprint, entry.topic);
             if rank < SURVEYED {
@@ -183,34 +172,34 @@ impl<'a> Offers<'a> {
             {
                 tried += 1;
                 if let Some(known) = self.know(page)?.filter(|known| self.may_offer(page, known)) {
-                    chosen.push(self.offer(known, topic, score, why(self, node, reason)));
+                    chosen.push(self.offer(known, topic, score, self.why_next(node, reason, current)));
                 }
             }
         }
         Ok(chosen)
     }
 
-    fn survey(&mut self, topic: Option<TopicId>) {
+    pub fn survey(&mut self, topic: Option<TopicId>) {
         self.areas.extend(topic.and_then(|topic| area(self.owner.profile.tree, topic)));
     }
 
-    fn is_on_topic(&self, topic: Option<TopicId>) -> bool {
+    pub fn is_on_topic(&self, topic: Option<TopicId>) -> bool {
         self.topic.is_none_or(|wanted| topic.is_some_and(|topic| self.owner.profile.tree.is_under(topic, wanted)))
     }
 
-    fn may_offer(&self, page: Fingerprint, known: &Known) -> bool {
+    pub fn may_offer(&self, page: Fingerprint, known: &Known) -> bool {
         known.private == (self.model.sight == Sight::Whole)
             && !self.dismissed.contains(&page)
             && self.rules.ranks.rank_of(&known.address, &known.title) != Some(SiteRank::Block)
     }
 
-    fn offer(&self, known: Known, topic: Option<TopicId>, score: f32, why: String) -> Recommendation {
+    pub fn offer(&self, known: Known, topic: Option<TopicId>, score: f32, why: String) -> Recommendation {
         let (title, topic) = (known.title(), topic.map(|topic| self.owner.profile.tree[topic].path.clone()));
         Recommendation { url: known.address.into(), title, why, topic, private: known.private, score }
     }
 
     /// One of the user's own pages, or one that a member shared.
-    fn know(&mut self, page: Fingerprint) -> Result<Option<Known>> {
+    pub fn know(&mut self, page: Fingerprint) -> Result<Option<Known>> {
         if let Some(known) = self.know_own(page)? {
             return Ok(Some(known));
         }
@@ -274,22 +263,14 @@ impl Known {
         if self.title.is_empty() { self.address.key() } else { self.title.clone() }
     }
 
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let title = self.title();
         let short = clip(&title, LONGEST_NAME);
         format!("“{short}{}”", if short.len() < title.len() { "…" } else { "" })
     }
 }
 
-/// The last worded part of the path, which is often the title. The rest of an address is common to its whole site.
-fn slug(address: &Address) -> Option<String> {
-    let key = address.key();
-    let parts = key.split('?').next()?.split('/').skip(1);
-    let part = parts.filter(|part| part.chars().any(char::is_alphabetic)).last()?;
-    Some(part.trim_end_matches(".html").replace(['_', '-', '+'], " "))
-}
-
-fn why_liked(found: Prediction) -> String {
+pub(super) fn why_liked(found: Prediction) -> String {
     let who = if found.fans == 1 { "Someone".into() } else { format!("{} people", found.fans) };
     let ground = if found.correlated { ", and your tastes suggest that you would" } else { "" };
     format!("{who} in your circle liked it{ground}")

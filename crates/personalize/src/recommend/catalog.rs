@@ -75,6 +75,10 @@ impl Catalog {
         self.nodes.get(&fingerprint).copied()
     }
 
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn get(&self, node: Node) -> Option<&Entry> {
         self.entries.get(node.index())
     }

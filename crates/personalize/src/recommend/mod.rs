@@ -11,12 +11,14 @@ mod history;
 mod liked;
 mod next;
 mod patterns;
+mod progress;
 mod sessions;
 mod share;
 mod sharing;
 mod similarity;
 #[cfg(test)]
 mod tests;
+mod variety;
 
 use jiff::Timestamp;
 use privet_model::{Embedding, Fingerprint, TopicId, Tree};
@@ -28,7 +30,9 @@ pub use history::{History, Step, VisitedPage};
 pub use liked::Prediction;
 pub use next::{Place, Reason, Suggestion, Weights};
 pub use patterns::Pattern;
+pub use progress::Progress;
 pub use share::{Share, ShareError, SharedPage};
+pub use variety::{Prospect, Selection, Subject};
 
 use catalog::Catalog;
 use chain::{Chain, Recency};
@@ -75,6 +79,10 @@ impl Recommender {
 
     pub fn find(&self, page: Fingerprint) -> Option<Node> {
         self.catalog.find(page)
+    }
+
+    pub fn page_count(&self) -> usize {
+        self.catalog.count()
     }
 
     pub fn page(&self, node: Node) -> &Entry {

@@ -133,9 +133,6 @@ impl Task {
         if !self.query.is_personal() || merged.is_empty() {
             return merged;
         }
-        if self.state.row.is_some() && !self.state.route.is_private() {
-            (self.context.observer)(self.query.address(), &merged.iter().map(|it| &it.result).collect::<Vec<_>>());
-        }
         let personalized =
             arrange::personalize(&self.context, &self.query, self.classified.as_mut(), merged.clone(), page == 0);
         let (ranked, is_busy) = self.report(personalized).unwrap_or((merged, false));

@@ -21,6 +21,8 @@ pub struct Announcement<'a> {
     pub address: &'a Address,
     pub title: &'a str,
     pub events: &'a [Event],
+    /// A crawl and a browser may be shown different pages. This one surely shows all that the other would.
+    pub is_whole: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -58,10 +60,35 @@ fn new_name(event: &Event, taken: &mut HashSet<String>) -> String {
     name
 }
 
+/// What the page announced before.
+struct Known {
+    id: i64,
+    name: String,
+    event: Event,
+    dismissed: bool,
+    withdrawn: bool,
+    was_crawled: bool,
+}
+
+/// For each event, what it was before. One that was withdrawn comes back only where no other fits.
+fn recognize<'a>(known: &'a [Known], events: &[Event], today: Date) -> Vec<Option<&'a Known>> {
+    let mut found = vec![None; events.len()];
+    for withdrawn in [false, true] {
+        let old: Vec<_> = known.iter().filter(|known| known.withdrawn == withdrawn).collect();
+        let open: Vec<_> = (0..events.len()).filter(|&at| found[at].is_none()).collect();
+        let old_events: Vec<_> = old.iter().map(|known| known.event.clone()).collect();
+        let new_events: Vec<_> = open.iter().map(|&at| events[at].clone()).collect();
+        for (at, was) in open.into_iter().zip(predecessors(&old_events, &new_events, today)) {
+            found[at] = was.map(|was| old[was]);
+        }
+    }
+    found
+}
+
 impl Store {
-    /// Takes the place of what the page announced before. It does nothing if the finder is gone.
+    /// Takes the place of what the page announced before, to a crawl or to a browser. It does nothing if the finder is gone.
     pub fn set_events(&self, finder: Finder, announcement: Announcement, today: Date) -> Result<()> {
-        let Announcement { address, title, events } = announcement;
+        let Announcement { address, title, events, is_whole } = announcement;
         let (source, visit) = (Fingerprint::of(address).0, finder.visit.map(Timestamp::as_millisecond));
         let known = "SELECT 1 FROM events WHERE source = ?";
         if events.is_empty() && !self.read(|db| Ok(db.prepare_cached(known)?.exists([source])?))? {
@@ -72,30 +99,49 @@ impl Store {
             if !db.prepare_cached(found)?.exists((finder.page.0, visit))? {
                 return Ok(());
             }
-            // A crawl and a browser may be shown different pages, so neither replaces the other's events.
-            let replaced = "DELETE FROM events WHERE source = ? AND (visit ISNULL) = ? RETURNING event, id, name, dismissed";
-            let read = |row: &rusqlite::Row| Ok((json_at::<Event>(row, 0)?, (row.get(1)?, row.get(2)?, row.get(3)?)));
-            let (old, rows): (Vec<_>, Vec<(i64, String, bool)>) = rows(db, replaced, (source, visit.is_none()), read)?.into_iter().unzip();
-            let before: Vec<_> = predecessors(&old, events, today).into_iter().map(|was| Some(&rows[was?])).collect();
-            let mut names = before.iter().flatten().map(|(_, name, _)| name.clone()).collect();
             db.execute("DELETE FROM events WHERE last_day < ?", [today.to_string()])?;
-            let mut insert = db.prepare_cached("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-            for (event, before) in events.iter().zip(before) {
-                let (id, name, dismissed) = match before {
-                    Some((id, name, dismissed)) => (Some(id), name.clone(), *dismissed),
-                    None => (None, new_name(event, &mut names), false),
-                };
-                let last_day = event.last_day().to_string();
-                insert.execute((id, finder.page.0, visit, source, address.as_str(), title, name, last_day, json(event)?, dismissed))?;
+            let sql = "SELECT id, name, event, dismissed, withdrawn, visit ISNULL FROM events WHERE source = ? ORDER BY id";
+            let read = |row: &rusqlite::Row| {
+                let (id, name, event) = (row.get(0)?, row.get(1)?, json_at(row, 2)?);
+                Ok(Known { id, name, event, dismissed: row.get(3)?, withdrawn: row.get(4)?, was_crawled: row.get(5)? })
+            };
+            let known = rows(db, sql, [source], read)?;
+            let mut names = known.iter().map(|known| known.name.clone()).collect();
+            let (own, others): (Vec<_>, Vec<_>) = known.into_iter().partition(|known| known.was_crawled == visit.is_none());
+
+            let was_seen_here = |other: &&Known| is_whole || own.iter().any(|own| own.name == other.name);
+            for known in own.iter().chain(others.iter().filter(was_seen_here)) {
+                db.prepare_cached("UPDATE events SET withdrawn = 1 WHERE id = ?")?.execute([known.id])?;
+            }
+            let mut insert = db.prepare_cached("REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)")?;
+            let mut update = db.prepare_cached("UPDATE events SET event = ?, last_day = ?, withdrawn = 0 WHERE id = ?")?;
+            let before = recognize(&own, events, today).into_iter().zip(recognize(&others, events, today));
+            for (event, (own, other)) in events.iter().zip(before) {
+                let name = own.or(other).map_or_else(|| new_name(event, &mut names), |known| known.name.clone());
+                let (id, dismissed) = (own.map(|known| known.id), own.is_some_and(|known| known.dismissed));
+                let (last_day, event) = (event.last_day().to_string(), json(event)?);
+                insert.execute((id, finder.page.0, visit, source, address.as_str(), title, name, &last_day, &event, dismissed))?;
+                if let Some(other) = other {
+                    update.execute((event, last_day, other.id))?;
+                }
             }
             Ok(())
         })
     }
 
+    /// For a watched site's events on the pages that a whole crawl did not reach.
+    pub fn withdraw_unreached(&self, site: PageId, reached: &HashSet<Fingerprint>) -> Result<()> {
+        let sql = "UPDATE events SET withdrawn = 1
+            WHERE page = ? AND visit ISNULL AND source NOT IN (SELECT value FROM json_each(?))";
+        let reached = json(reached.iter().map(|source| source.0).collect::<Vec<_>>())?;
+        self.write(|db| Ok(db.execute(sql, (site.0, reached)).map(drop)?))
+    }
+
     /// Those that end soonest, dismissed ones included.
     pub fn events_from(&self, day: Date, limit: u32) -> Result<Vec<StoredEvent>> {
         let sql = "SELECT id, page, visit, (SELECT id FROM pages WHERE fingerprint = source), url, page_title, event, dismissed, name
-            FROM events WHERE last_day >= ? ORDER BY last_day, name, source LIMIT ?";
+            FROM events WHERE last_day >= ? AND NOT withdrawn
+            AND (visit NOTNULL OR page IN (SELECT page FROM watched_sites WHERE stopped ISNULL)) ORDER BY last_day, name, source LIMIT ?";
         let stored = |row: &rusqlite::Row| {
             Ok(StoredEvent {
                 id: row.get(0)?,

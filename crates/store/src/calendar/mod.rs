@@ -8,7 +8,7 @@ use rusqlite::types::Type;
 use serde::de::DeserializeOwned;
 
 pub use events::{Announcement, Finder, StoredEvent};
-pub use watched::{Crawled, StoredChange, WatchedSite};
+pub use watched::{Crawled, StoredChange, Wanted, WatchedSite};
 
 pub(crate) fn json_at<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
     let damaged =
