@@ -1,6 +1,6 @@
 //! Circles, in a plain folder and through Syncthing.
 
-mod syncthing;
+pub mod syncthing;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -184,7 +184,7 @@ fn a_restore_keeps_the_backups_text_and_what_it_showed_to_be_private() {
 }
 
 #[test]
-fn a_restore_obeys_the_forgets_and_the_pause_of_both_sides() {
+fn a_restore_obeys_the_folders_own_forgets_and_its_pause() {
     let (user, other, page) = (User::new("engines = []"), User::new("engines = []"), planted());
     let rule = |private| json!([{ "kind": "private_word", "word": "plimsoll", "private": private }]);
     user.import(std::slice::from_ref(&page));
@@ -198,7 +198,7 @@ fn a_restore_obeys_the_forgets_and_the_pause_of_both_sides() {
     other.run(&["forget", "--site", "unrelated.example"]);
     other.run(&["pause"]);
     other.feed(&["restore", &file], PASSPHRASE);
-    assert_eq!([other.files_with(WORD), other.files_with("plimsoll")].concat(), [""; 0]);
+    assert_eq!((titles(&other).len(), other.files_with("plimsoll").len()), (1, 0));
     assert_eq!(other.call("status", json!({}))["paused"], true);
 }
 
@@ -245,7 +245,7 @@ fn a_folder_that_stores_no_private_pages_takes_none_from_a_backup() {
     other.configure("engines = []\n[privacy]\nstore_private = false");
     assert!(other.messages(&["restore", &file], PASSPHRASE).contains("private pages were left out"));
     assert_eq!(other.files_with(WORD), [""; 0]);
-    assert_eq!(titles(&other), ["Glass teapots", own, "Tea club"]);
+    assert_eq!(titles(&other), [own, "Glass teapots", "Tea club"]);
 
     other.configure("engines = []");
     other.feed(&["restore", &file], PASSPHRASE);

@@ -5,6 +5,7 @@ mod circles;
 mod devices;
 mod doubt;
 mod engines;
+mod erasing;
 mod faults;
 mod feeds;
 mod finding;

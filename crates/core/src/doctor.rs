@@ -87,7 +87,7 @@ pub(crate) async fn checkup(privet: &Privet) -> Result<Checkup> {
 /// For a data folder that Privet cannot open, with the `cause` that it gave. Nothing is sent.
 pub async fn checkup_unopened(folder: &Path, cause: String) -> Checkup {
     let database = blocking(|| match claim(folder)? {
-        Claim::Held(held) => database(&Store::open(held.path(), Tree::builtin())?),
+        Claim::Held(held) => database(&Store::open(held.path(), Tree::builtin(), privet_model::Clock::system().now())?),
         _ => Err(Error::failed("another Privet holds it and does not answer. End that one, and try again")),
     });
     let (mut checkup, settings) = examine(folder, database).await;

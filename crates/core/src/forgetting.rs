@@ -1,8 +1,7 @@
 //! A forget, with what it takes beyond this device's history.
 
 use privet_profile::Result;
-use privet_profile::forget::ForgetRequest;
-use privet_store::Erased;
+use privet_profile::forget::{Erasure, ForgetRequest};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -20,18 +19,18 @@ pub struct ForgetReach {
 #[derive(Serialize, Deserialize, TS)]
 pub struct Forgotten {
     #[serde(flatten)]
-    pub erased: Erased,
+    pub erasure: Erasure,
     pub reach: ForgetReach,
 }
 
 /// Refuses what [`forget`] would, so that nobody is asked to confirm a mistake.
 pub(crate) fn reach(privet: &Privet, request: &ForgetRequest) -> Result<ForgetReach> {
-    privet.person.eraser.check(request)?;
+    privet.person.eraser.check(&request.scope)?;
     let devices = if request.here_only { Vec::new() } else { privet.devices.in_reach()? };
     Ok(ForgetReach { devices, files: privet.person.profile.files_set_aside()? })
 }
 
 pub(crate) fn forget(privet: &Privet, request: ForgetRequest) -> Result<Forgotten> {
     let reach = reach(privet, &request)?;
-    Ok(Forgotten { erased: privet.person.eraser.forget(request)?, reach })
+    Ok(Forgotten { erasure: privet.person.eraser.forget(request)?, reach })
 }

@@ -132,13 +132,13 @@ impl Pages<'_> {
         self.get(id).is_some_and(|page| page.judgement.is_cleared_to_send())
     }
 
-    /// By itself, by its page, or by the query that led to it.
+    /// By itself, by its page, by the earlier version that it read, or by the query that led to it.
     pub fn is_private_visit(&self, visit: &StoredVisit) -> bool {
-        visit.private || self.is_private(visit.page) || visit.query.is_some_and(|query| self.hides(query))
+        visit.private || self.is_private(visit.page) || visit.query.or(visit.version).is_some_and(|it| self.hides(it))
     }
 
     pub fn may_send_visit(&self, visit: &StoredVisit) -> bool {
-        !visit.private && self.may_send(visit.page) && visit.query.is_none_or(|query| self.may_send(query))
+        !visit.private && self.may_send(visit.page) && visit.query.or(visit.version).is_none_or(|it| self.may_send(it))
     }
 
     fn facts_of(&self, id: PageId) -> Option<&PageFacts> {
@@ -154,13 +154,17 @@ impl Pages<'_> {
             Some(corrected) => (std::slice::from_ref(corrected), std::slice::from_ref(&corrected.topic), &[][..]),
             None => (&*facts.topics, &*facts.suspects, &*facts.doubts),
         };
-        let (mut public, mut doubtful, mut private) = (facts.weight, 0.0, facts.private_weight);
-        for click in &facts.clicks {
-            *match self.get(click.query).map(|query| query.judgement).filter(|_| !click.private) {
-                Some(query) if query.is_cleared_to_send() => &mut public,
-                Some(query) if query.is_cleared() => &mut doubtful,
+        // `None` stands for no such visit. A rejected click weighs nothing, and still shows how the page was reached.
+        let [mut public, mut doubtful, mut private] =
+            [facts.weight, 0.0, facts.private_weight].map(|weight| (weight > 0.0).then_some(weight));
+        let clicks = facts.clicks.iter().map(|click| ((!click.private).then_some(click.query), click.weight));
+        for (source, weight) in clicks.chain(facts.earlier.iter().map(|visit| (Some(visit.version), visit.weight))) {
+            let sum = match source.and_then(|source| self.get(source)).map(|source| source.judgement) {
+                Some(source) if source.is_cleared_to_send() => &mut public,
+                Some(source) if source.is_cleared() => &mut doubtful,
                 _ => &mut private,
-            } += click.weight;
+            };
+            *sum.get_or_insert_default() += weight;
         }
         let judgement = self.rules.judge(&Subject {
             fingerprint: Some(facts.fingerprint),
@@ -168,11 +172,12 @@ impl Pages<'_> {
             suspects,
             doubts,
             is_withheld: facts.withheld,
-            has_private_visits_only: public + doubtful == 0.0 && private > 0.0,
-            has_doubtful_visits_only: public == 0.0 && doubtful > 0.0,
+            has_private_visits_only: public.or(doubtful).is_none() && private.is_some(),
+            has_doubtful_visits_only: public.is_none() && doubtful.is_some(),
             is_pending: facts.pending,
             is_foreign: facts.foreign,
         });
+        let [public, doubtful, private] = [public, doubtful, private].map(Option::unwrap_or_default);
         let weight = match judgement.standing {
             Standing::Private => public + doubtful + private,
             Standing::Doubtful => public + doubtful,

@@ -52,7 +52,7 @@ impl HiddenClicks {
         }
         // Only the moment is stored, so that the browser's history does not bring the visit in after a restart.
         self.profile.commit(Lock::Exclusive, |now| {
-            Ok((self.profile.store.add_tombstone(Tombstone::echo(now))?, Change::Paused))
+            Ok((self.profile.store.add_tombstones(&[Tombstone::Click(now)], now)?, Change::Paused))
         })
     }
 

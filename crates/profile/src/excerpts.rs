@@ -1,6 +1,6 @@
 //! Judges events, paragraphs and translated passages by their own words, whatever the standing of their page.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use privet_classify::{Classifier, Priority};
 use privet_model::text::clip;
 use privet_model::{Classification, Fingerprint, TopicId};
-use privet_store::{Excerpt, ExcerptKind, Tombstone, Tombstones};
+use privet_store::{Excerpt, ExcerptKind};
 
 use crate::encoder::Encoder;
 use crate::rules::Cause;
@@ -85,24 +85,18 @@ impl Excerpts {
         Ok(excerpts.iter().map(judged).collect())
     }
 
-    /// Adds to the tombstones of pages those of the excerpts that a forget means on other pages.
-    pub fn tombstones_of(
+    /// The stored ones that a forget means on other pages than those that are `gone`, each with whether it is private.
+    pub(crate) fn meant(
         &self,
-        classifier: &Classifier,
-        mut tombstones: Vec<Tombstone>,
-        now: Timestamp,
+        gone: &HashSet<Fingerprint>,
         is_meant: impl Fn(&JudgedExcerpt) -> bool,
-    ) -> Result<Vec<Tombstone>> {
-        let (key, pages, mut excerpts) =
-            (self.profile.store.tombstone_key()?, Tombstones::new(&tombstones), self.profile.store.excerpts()?);
-        excerpts.retain(|Excerpt { kind, address, .. }| {
-            *kind == ExcerptKind::Translation || !pages.forgot_page(Fingerprint::of(address), address.site(), now)
-        });
-        let judgements = self.judge_with(classifier, &excerpts)?;
-        let gone = with_repeats(&excerpts, judgements.iter().map(is_meant).collect());
-        let gone = excerpts.iter().zip(gone).filter(|(_, is_gone)| *is_gone);
-        tombstones.extend(gone.map(|(excerpt, _)| Tombstone::page(key, excerpt.fingerprint(), now)));
-        Ok(tombstones)
+    ) -> Result<Vec<(Excerpt, bool)>> {
+        let mut excerpts = self.profile.store.excerpts()?;
+        excerpts.retain(|it| it.kind == ExcerptKind::Translation || !gone.contains(&Fingerprint::of(&it.address)));
+        let judgements = self.judge_with(&*self.encoder.required()?, &excerpts)?;
+        let meant = with_repeats(&excerpts, judgements.iter().map(is_meant).collect());
+        let private = with_repeats(&excerpts, judgements.iter().map(|judged| judged.private).collect());
+        Ok(excerpts.into_iter().zip(private).zip(meant).filter_map(|(it, is_meant)| is_meant.then_some(it)).collect())
     }
 
     /// For each excerpt of one page, whether it was forgotten since that time, or is private and not to be stored.

@@ -70,7 +70,8 @@ fn cause(pages: &Pages, visit: &StoredVisit) -> Option<(PrivateBy, Option<PageId
     match visit.query.filter(|&query| pages.hides(query)) {
         _ if visit.private => Some((PrivateBy::Visit, None)),
         Some(query) => Some((PrivateBy::Search, Some(query))),
-        None => pages.is_private(visit.page).then_some((PrivateBy::Page, Some(visit.page))),
+        None if pages.is_private(visit.page) => Some((PrivateBy::Page, Some(visit.page))),
+        None => visit.version.filter(|&it| pages.hides(it)).map(|version| (PrivateBy::Version, Some(version))),
     }
 }
 
@@ -96,8 +97,11 @@ impl Exporter {
 
     pub fn part(&self, request: ExportRequest) -> Result<ExportPart> {
         let visits = self.profile.store.visits_after(request.after, BATCH)?;
-        let mut ids: Vec<_> =
-            visits.iter().flat_map(|visit| [Some(visit.page), visit.referrer, visit.query]).flatten().collect();
+        let mut ids: Vec<_> = visits
+            .iter()
+            .flat_map(|visit| [Some(visit.page), visit.referrer, visit.query, visit.version])
+            .flatten()
+            .collect();
         ids.sort_unstable();
         ids.dedup();
         self.backlog.classify_now(&ids)?;
@@ -106,7 +110,7 @@ impl Exporter {
         let (pages, mut lines, mut searches_left_out) = (self.profile.pages(), String::new(), 0);
         for visit in &visits {
             let is_wanted = |page: &&StoredPage| request.searches == Some(true) || !page.url.starts_with("search:");
-            let Some(page) = stored.get(&visit.page).filter(is_wanted) else {
+            let Some(page) = stored.get(&visit.version.unwrap_or(visit.page)).filter(is_wanted) else {
                 searches_left_out += 1;
                 continue;
             };

@@ -144,7 +144,8 @@ impl History {
             list.next = stored.get(PAGE - 1).map(|last| (last.time, last.page));
             let views =
                 self.page_views(&stored.iter().map(|visit| visit.page).collect::<Vec<_>>(), request.show_private)?;
-            self.backlog.classify_now(&stored.iter().filter_map(|visit| visit.query).collect::<Vec<_>>())?;
+            self.backlog
+                .classify_now(&stored.iter().filter_map(|visit| visit.query.or(visit.version)).collect::<Vec<_>>())?;
             let pages = self.profile.pages();
             list.visits.extend(stored.iter().filter_map(|visit| {
                 let private = pages.is_private_visit(visit);

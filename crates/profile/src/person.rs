@@ -60,7 +60,8 @@ impl Person {
             learner: Arc::new(Learner::new(&profile, &config, &encoder, &backlog)),
             clicks: Arc::new(HiddenClicks::new(&profile)),
             finder: upkeep.subscribe(Finder::new(&profile, &encoder, &backlog, &history, &excerpts, &upkeep)),
-            backups: upkeep.subscribe(Backups::new(&profile, &config, &encoder, &backlog, &excerpts, &eraser)),
+            backups: upkeep
+                .subscribe(Backups::new(&profile, &config, &encoder, &backlog, &excerpts, &choices, &eraser)),
             topics: Topics::new(&profile, &encoder, &choices),
             exporter: Exporter::new(&profile, &backlog),
             ledger_view: LedgerView::new(&profile, &ledger, &backlog, &excerpts),

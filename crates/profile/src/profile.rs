@@ -47,7 +47,7 @@ impl Profile {
     pub(crate) fn open(folder: HeldFolder, clock: Clock, upkeep: &Arc<Upkeep>) -> Result<Self> {
         let tree = Tree::builtin();
         let load = || -> Result<_> {
-            let (store, catalog) = (Store::open(folder.path(), tree)?, Catalog::default());
+            let (store, catalog) = (Store::open(folder.path(), tree, clock.now())?, Catalog::default());
             catalog.reload(&store, clock.now())?;
             store.credentials()?;
             Ok((Rules::load(&store, tree)?, catalog, store))

@@ -26,7 +26,7 @@ pub enum Change {
     /// A mark, a rule or a correction changed, or visits turned private, so anything may be private now. The rows of
     /// these pages changed with it.
     Decided(Vec<PageId>),
-    /// Learning was paused or resumed. What was learned stands.
+    /// Learning was paused or resumed, or more is kept out. What was learned stands.
     Paused,
     /// Another classifier is in use, and every page waits for it.
     Unclassified,

@@ -72,7 +72,7 @@ mod tests {
             .unwrap();
         drop(db);
 
-        let store = Store::open(folder.path(), Tree::builtin()).unwrap();
+        let store = Store::open(folder.path(), Tree::builtin(), jiff::Timestamp::UNIX_EPOCH).unwrap();
         let sql = "SELECT concat_ws(' ', site, url, visit_count, count(*)) FROM pages
             JOIN visits v ON v.page = pages.id JOIN measures USING (page, time) WHERE referrer IN (SELECT id FROM pages)
             GROUP BY url ORDER BY url";

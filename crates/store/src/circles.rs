@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use privet_model::{Fingerprint, PageId, Site};
+use privet_model::{PageId, Site};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
+use crate::decisions::COPY_DUE;
 use crate::sealed::{FolderKey, Pseudonym};
-use crate::{Result, Store, StoreError, Tombstones, rows, time_at};
+use crate::{Result, Store, StoreError, Tombstones, rows, set_meta, time_at};
 
 const CIRCLES: &str = "SELECT id, folder, key, pseudonym FROM circles ORDER BY id";
 const ADD_CIRCLE: &str = "INSERT INTO circles (folder, key, pseudonym) VALUES (?, ?, ?) RETURNING id";
@@ -123,13 +124,19 @@ fn set_sites(db: &Connection, circle: u32, sites: &[Site], now: Timestamp) -> Re
 }
 
 /// Forgetting a site, or everything, opts it out: its name must not stay behind.
+pub(crate) fn forgotten_sites(db: &Connection, tombstones: &Tombstones) -> Result<Vec<(u32, String)>> {
+    let forgotten = |row: &rusqlite::Row| {
+        let (circle, site, added) = (row.get(0)?, row.get::<_, String>(1)?, time_at(row, 2)?);
+        let until = tombstones.everything.max(tombstones.site_forgotten_until(&site));
+        Ok((until >= Some(added)).then_some((circle, site)))
+    };
+    Ok(rows(db, "SELECT circle, site, time FROM circle_sites", [], forgotten)?.into_iter().flatten().collect())
+}
+
 pub(crate) fn erase(db: &Connection, tombstones: &Tombstones) -> Result<()> {
-    let read = |row: &rusqlite::Row| Ok((row.get::<_, u32>(0)?, row.get::<_, String>(1)?, time_at(row, 2)?));
-    for (circle, site, added) in rows(db, "SELECT circle, site, time FROM circle_sites", [], read)? {
-        let everything = tombstones.spans.iter().any(|&(from, until)| from == Timestamp::MIN && added <= until);
-        if everything || tombstones.forgotten_until(Fingerprint(0), &site).is_some_and(|until| added <= until) {
-            db.execute("DELETE FROM circle_sites WHERE circle = ? AND site = ?", (circle, site))?;
-        }
+    for forgotten in forgotten_sites(db, tombstones)? {
+        db.execute("DELETE FROM circle_sites WHERE circle = ? AND site = ?", forgotten)?;
+        set_meta(db, COPY_DUE, true)?;
     }
     Ok(())
 }

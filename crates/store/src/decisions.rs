@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use privet_model::{Choice, Fingerprint, PageId, Site};
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use crate::circles::{self, Seat};
@@ -13,7 +13,7 @@ use crate::{Judge, Result, Store, Tombstone, Tombstones, files, meta, rows, set_
 pub(crate) const COPY: &str = "decisions.json";
 pub(crate) const LOST: &str = "decisions_lost";
 /// Set while the copy may be behind the database.
-const COPY_DUE: &str = "copy_due";
+pub(crate) const COPY_DUE: &str = "copy_due";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct DatedChoice {
@@ -21,17 +21,11 @@ pub struct DatedChoice {
     pub time: Timestamp,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Decisions {
-    pub choices: Vec<DatedChoice>,
-    pub tombstones: Vec<Tombstone>,
-}
-
 /// With the places in synced folders: without them no mark could reach what was written there.
 #[derive(Default, Serialize, Deserialize)]
 struct SecondCopy {
-    #[serde(flatten)]
-    decisions: Decisions,
+    choices: Vec<DatedChoice>,
+    tombstones: Vec<Tombstone>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     circles: Vec<Seat>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,8 +33,9 @@ struct SecondCopy {
 }
 
 impl Store {
-    pub fn decisions(&self) -> Result<Decisions> {
-        self.read(decisions)
+    /// As they were made, whatever the clock was.
+    pub fn tombstones(&self) -> Result<Vec<Tombstone>> {
+        self.read(|db| tombstones_where(db, "true"))
     }
 
     pub fn choices(&self) -> Result<Vec<DatedChoice>> {
@@ -71,10 +66,6 @@ impl Store {
         Ok(changed)
     }
 
-    pub fn add_tombstone(&self, tombstone: Tombstone) -> Result<()> {
-        self.write_decision(|db| add_tombstones(db, &[tombstone]))
-    }
-
     /// For a change to anything that the second copy holds.
     pub(crate) fn write_decision<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let outcome = self.write_durably(|db| set_meta(db, COPY_DUE, true).and_then(|()| work(db)))?;
@@ -100,7 +91,11 @@ impl Store {
             let lost = copy.is_none() && (path.exists() || !self.files_set_aside()?.is_empty());
             let copy = copy.unwrap_or_default();
             self.write_durably(|db| {
-                merge(db, &copy.decisions)?;
+                for DatedChoice { choice, time } in &copy.choices {
+                    let values = (choice.subject(), serde_json::to_string(choice)?, time.as_millisecond());
+                    db.execute("INSERT OR IGNORE INTO choices VALUES (?, ?, ?)", values)?;
+                }
+                add_tombstones(db, &copy.tombstones)?;
                 circles::take_seats(db, &copy.circles)?;
                 devices::set_pairing(db, copy.devices.as_ref())?;
                 set_meta(db, LOST, lost)
@@ -117,7 +112,8 @@ impl Store {
         let copied = self.write(|db| {
             if meta(db, COPY_DUE)?.unwrap_or(true) {
                 let copy = SecondCopy {
-                    decisions: decisions(db)?,
+                    choices: choices(db)?,
+                    tombstones: tombstones_where(db, "true")?,
                     circles: circles::seats(db)?,
                     devices: devices::pairing(db)?,
                 };
@@ -137,16 +133,15 @@ impl Store {
     }
 }
 
-fn choices(db: &Connection) -> Result<Vec<DatedChoice>> {
+pub(crate) fn choices(db: &Connection) -> Result<Vec<DatedChoice>> {
     let stored =
         rows(db, "SELECT choice, time FROM choices", [], |row| Ok((row.get::<_, String>(0)?, time_at(row, 1)?)))?;
     stored.into_iter().map(|(choice, time)| Ok(DatedChoice { choice: serde_json::from_str(&choice)?, time })).collect()
 }
 
-pub(crate) fn decisions(db: &Connection) -> Result<Decisions> {
-    let tombstones = rows(db, "SELECT tombstone FROM tombstones", [], |row| row.get::<_, String>(0))?;
-    let tombstones = tombstones.iter().map(|text| serde_json::from_str(text)).collect::<Result<_, _>>()?;
-    Ok(Decisions { choices: choices(db)?, tombstones })
+pub(crate) fn tombstones_where(db: &Connection, condition: &str) -> Result<Vec<Tombstone>> {
+    let stored = rows(db, &format!("SELECT tombstone FROM tombstones WHERE {condition}"), [], |row| row.get(0))?;
+    stored.iter().map(|text: &String| Ok(serde_json::from_str(text)?)).collect()
 }
 
 pub(crate) fn add_tombstones(db: &Connection, tombstones: &[Tombstone]) -> Result<()> {
@@ -155,19 +150,6 @@ pub(crate) fn add_tombstones(db: &Connection, tombstones: &[Tombstone]) -> Resul
         insert.execute([serde_json::to_string(tombstone)?])?;
     }
     set_meta(db, COPY_DUE, true)
-}
-
-/// Of two choices about one subject, the newer stands.
-pub(crate) fn merge(db: &Connection, other: &Decisions) -> Result<()> {
-    for DatedChoice { choice, time } in &other.choices {
-        let (subject, time) = (choice.subject(), time.as_millisecond());
-        let own: Option<i64> =
-            db.query_row("SELECT time FROM choices WHERE subject = ?", [&subject], |row| row.get(0)).optional()?;
-        if own.is_none_or(|own| own < time) {
-            db.execute("REPLACE INTO choices VALUES (?, ?, ?)", (subject, serde_json::to_string(choice)?, time))?;
-        }
-    }
-    add_tombstones(db, &other.tombstones)
 }
 
 /// A word or a site that the user took off a list is not a mark, so forgetting removes its last trace.
@@ -181,14 +163,11 @@ pub(crate) fn drop_cleared_choices(db: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// A backup may still hold a rule that was taken off and forgotten since.
-pub(crate) fn drop_forgotten_choices(db: &Connection, tombstones: &Tombstones) -> Result<()> {
-    for DatedChoice { choice, time } in choices(db)? {
-        if tombstones.forgot_page(fingerprint(&choice), "", time) {
-            db.execute("DELETE FROM choices WHERE subject = ?", [choice.subject()])?;
-        }
+impl DatedChoice {
+    /// A backup may still hold a rule that was taken off and forgotten since.
+    pub fn was_forgotten(&self, tombstones: &Tombstones) -> bool {
+        tombstones.forgot_page(fingerprint(&self.choice), "", self.time)
     }
-    Ok(())
 }
 
 fn fingerprint(choice: &Choice) -> Fingerprint {

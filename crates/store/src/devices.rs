@@ -9,8 +9,9 @@ use rusqlite::Connection;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::decisions::{add_tombstones, tombstones_where};
 use crate::sealed::Pseudonym;
-use crate::{Result, Store, rows};
+use crate::{Result, Store, Tombstone, rows};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Pairing {
@@ -49,9 +50,14 @@ impl Store {
         self.read(pairing)
     }
 
-    /// Starts afresh: what was known of other devices goes.
+    /// Starts afresh: what was known of other devices goes, and the forgets made so far stay on this one.
     pub fn set_pairing(&self, pairing: Option<&Pairing>) -> Result<()> {
-        self.write_decision(|db| set_pairing(db, pairing))
+        self.write_decision(|db| {
+            let earlier = Vec::from_iter(tombstones_where(db, "true")?.into_iter().map(Tombstone::kept_here));
+            db.execute("DELETE FROM tombstones", [])?;
+            add_tombstones(db, &earlier)?;
+            set_pairing(db, pairing)
+        })
     }
 
     pub fn devices<D: DeserializeOwned>(&self) -> Result<Vec<D>> {

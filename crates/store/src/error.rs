@@ -13,6 +13,8 @@ pub enum StoreError {
     Damaged(String),
     #[error("the disk is full, so this was not saved. Free some space and try again")]
     DiskFull,
+    #[error("another program has the database open, so it cannot be rewritten. Close that program")]
+    InUse,
     #[error("the passphrase does not open this backup")]
     WrongPassphrase,
     #[error("this file is not a whole Privet backup")]

@@ -6,6 +6,7 @@ mod bangs;
 pub mod calendar;
 pub mod circles;
 mod classifications;
+mod clock;
 mod credentials;
 mod decisions;
 pub mod devices;
@@ -23,33 +24,39 @@ pub mod links;
 mod open;
 mod page_rows;
 mod pages;
+mod pauses;
 pub mod reading;
 pub mod recommend;
+mod restore;
 pub mod sealed;
-mod titles;
+mod tables;
 mod tombstones;
 mod topics;
+mod versions;
 mod visits;
+mod wording;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jiff::Timestamp;
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::{Mutex, MutexGuard, RwLock};
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, ToSql, TransactionBehavior};
 
 pub use backup::OpenBackup;
 pub use credentials::Credential;
-pub use decisions::{DatedChoice, Decisions};
+pub use decisions::DatedChoice;
 pub use error::{Result, StoreError};
 pub use excerpts::{Excerpt, ExcerptKind};
-pub use forget::Erased;
+pub use forget::{Cause, Counted, Erased, Forget, Preview, Scrub};
 pub use index::{Library, PageIndex, Typing, Wanted, WordMatch, WordMatches, sentences, snippet};
 pub use learn::{Judge, Learned};
 pub use ledger::{LedgerRow, Spent};
 pub use open::FORMAT_VERSION;
-pub use pages::{Click, PageFacts, StoredPage, TextWanted};
+pub use pages::{Click, EarlierVisit, PageFacts, StoredPage, TextWanted};
+pub use pauses::{Dates, Exclusions};
+pub use restore::{RestoreOptions, RestoredHistory};
 pub use tombstones::{Tombstone, Tombstones};
 pub use visits::StoredVisit;
 
@@ -61,6 +68,12 @@ pub struct Store {
     writer: Mutex<Connection>,
     /// How many wait for the writer.
     queued: AtomicUsize,
+    /// Held for reading while a reader is in use, and for writing while a scrub replaces the file.
+    file: RwLock<()>,
+    /// Held for reading while learning remembers rows of `pages`, and for writing while any may be deleted.
+    page_rows: RwLock<()>,
+    /// Held by whoever is finishing a forget or scrubbing.
+    erasing: Mutex<()>,
     numbers: topics::TopicNumbers,
     pub index: PageIndex,
 }
@@ -69,6 +82,7 @@ const IDLE_READERS: usize = 2;
 
 impl Store {
     pub(crate) fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let _in_place = self.file.read_recursive();
         let idle = self.readers.lock().pop();
         let reader = idle.map_or_else(|| open::reader(&self.folder), Ok)?;
         let outcome = work(&reader);

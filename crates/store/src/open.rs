@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use privet_model::{Fading, Tree};
 use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::{PageIndex, Result, Store, StoreError, decisions, files, topics, transact};
 
-const DATABASE: &str = "privet.db";
+pub(crate) const DATABASE: &str = "privet.db";
 /// Asks the next start to check the whole database, which is too slow to do at every start.
 const CHECK_DUE: &str = "check-due";
+const LOGGING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608";
 const SET_ASIDE: &str = "damaged-";
 
 /// Step n leads from format n to n + 1. A released step never changes: add another.
@@ -37,13 +38,14 @@ const TO_FORMAT_2: &str = concat!(
     include_str!("schema/2/bangs.sql"),
     include_str!("schema/2/classifier.sql"),
     include_str!("schema/2/feeds.sql"),
+    include_str!("schema/2/forgetting.sql"),
 );
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
 
 impl Store {
     /// The caller holds the folder's lock. A forget that was interrupted is finished here.
-    pub fn open(folder: &Path, tree: &'static Tree) -> Result<Self> {
+    pub fn open(folder: &Path, tree: &'static Tree, now: Timestamp) -> Result<Self> {
         // Decisions show that there was a database. SQLite would take an empty file for a new one, and delete its log.
         let (path, had_one) = (folder.join(DATABASE), folder.join(decisions::COPY).exists());
         let emptied = || StoreError::Damaged("it is empty".into());
@@ -58,9 +60,7 @@ impl Store {
         if std::fs::remove_file(folder.join(CHECK_DUE)).is_ok() {
             check_integrity(&db)?;
         }
-        db.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608",
-        )?;
+        db.execute_batch(LOGGING)?;
         upgrade(&mut db, MIGRATIONS)?;
         files::remove_scratch(folder)?;
         let numbers = transact(&mut db, |db| topics::register(db, tree))?;
@@ -70,12 +70,18 @@ impl Store {
             writer: Mutex::new(db),
             queued: 0.into(),
             readers: Mutex::default(),
+            file: RwLock::default(),
+            page_rows: RwLock::default(),
+            erasing: Mutex::default(),
             numbers,
             index,
         };
         store.reconcile_decisions(is_new)?;
-        store.scrub_if_due()?;
-        Ok(store)
+        // These can wait, and what is stored must stay within reach meanwhile.
+        match store.follow_clock(now).and_then(|()| store.finish_forgets(now)).and_then(|_| store.scrub_if_due()) {
+            Ok(_) | Err(StoreError::DiskFull | StoreError::InUse) => Ok(store),
+            Err(error) => Err(error),
+        }
     }
 
     pub(crate) fn noting_damage<T>(&self, outcome: Result<T>) -> Result<T> {
@@ -119,6 +125,12 @@ pub(crate) fn connect(path: &Path) -> Result<Connection> {
         Ok(Fading::weight(time, call.get(1)?))
     })?;
     crate::addresses::add_functions(&db)?;
+    Ok(db)
+}
+
+pub(crate) fn writer(folder: &Path) -> Result<Connection> {
+    let db = connect(&folder.join(DATABASE))?;
+    db.execute_batch(LOGGING)?;
     Ok(db)
 }
 

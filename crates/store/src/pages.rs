@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use privet_model::{Embedding, Fading, Fingerprint, PageId, Scored, SiteKey, TopicId};
 use rusqlite::{Connection, OptionalExtension, Row};
 
+use crate::wording::Provenance;
 use crate::{Result, Store, rows, time_at};
 
 /// The little that is held in memory about every page.
@@ -13,7 +14,7 @@ pub struct PageFacts {
     pub fingerprint: Fingerprint,
     pub site: SiteKey,
     pub is_query: bool,
-    /// Of the visits that are neither private nor clicks.
+    /// Of the visits that are neither private, nor clicks, nor to an earlier version.
     pub weight: f64,
     pub private_weight: f64,
     pub visit_count: u32,
@@ -29,12 +30,22 @@ pub struct PageFacts {
     pub doubts: Box<[TopicId]>,
     pub certainty: f32,
     pub clicks: Box<[Click]>,
+    pub earlier: Box<[EarlierVisit]>,
+}
+
+/// A visit from when the page had another title. It is public only as long as that version is.
+#[derive(Debug, Clone, Copy)]
+pub struct EarlierVisit {
+    pub version: PageId,
+    pub time: Timestamp,
+    pub weight: f64,
 }
 
 /// A visit from a results page. It is public only as long as its query is.
 #[derive(Debug, Clone, Copy)]
 pub struct Click {
     pub query: PageId,
+    /// 0 once the user has rejected the page for this query.
     pub weight: f64,
     pub private: bool,
 }
@@ -65,8 +76,11 @@ impl TextWanted {
 const FACTS: &str =
     "SELECT id, fingerprint, is_query, weight, private_weight, visit_count, withheld, provisional, pending,
     is_foreign, topics, suspects, site, doubts, certainty FROM pages";
-const CLICKS: &str =
-    "SELECT page, time, query, private, interest FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL";
+const CLICKS: &str = "SELECT page, time, query, private,
+    iif(EXISTS (SELECT 1 FROM rejections r WHERE r.query = visits.query AND r.page = visits.page), 0, interest)
+    FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL";
+const EARLIER: &str =
+    "SELECT page, time, version, interest FROM pages CROSS JOIN visits ON version = id WHERE NOT private";
 
 /// Parameter 1 is the [`TextWanted`].
 pub(crate) const PAGES: &str =
@@ -116,23 +130,22 @@ impl Store {
         self.read(|db| rows(db, sql, (prefix, limit), |row| Ok((PageId(row.get(0)?), row.get(1)?))))
     }
 
-    /// Past queries that hold `text`, which is in lower case.
-    pub fn queries_with(&self, text: &str) -> Result<Vec<Fingerprint>> {
-        let sql = "SELECT fingerprint FROM pages WHERE is_query AND instr(lower(title), ?)";
-        self.read(|db| rows(db, sql, [text], |row| row.get(0).map(Fingerprint)))
-    }
-
     /// Hands over the facts of every page, in the order of their ids.
     pub fn all_facts(&self, now: Timestamp, mut each: impl FnMut(PageFacts)) -> Result<()> {
         self.read(|db| {
             let _snapshot = db.unchecked_transaction()?;
             let mut clicks =
                 rows(db, &format!("{CLICKS} ORDER BY page, time"), [], |row| click(row, now))?.into_iter().peekable();
+            let sql = format!("{EARLIER} AND version_of NOTNULL ORDER BY page, time");
+            let mut earlier = rows(db, &sql, [], |row| earlier_visit(row, now))?.into_iter().peekable();
             let mut select = db.prepare(&format!("{FACTS} ORDER BY id"))?;
             for facts in select.query_map([], |row| self.facts_of(row))? {
                 let mut facts = facts?;
                 facts.clicks = std::iter::from_fn(|| clicks.next_if(|(page, _)| *page == facts.id))
                     .map(|(_, click)| click)
+                    .collect();
+                facts.earlier = std::iter::from_fn(|| earlier.next_if(|(page, _)| *page == facts.id))
+                    .map(|(_, visit)| visit)
                     .collect();
                 each(facts);
             }
@@ -145,11 +158,14 @@ impl Store {
             let _snapshot = db.unchecked_transaction()?;
             let mut select = db.prepare_cached(&format!("{FACTS} WHERE id = ?"))?;
             let mut clicks = db.prepare_cached(&format!("{CLICKS} AND page = ? ORDER BY time"))?;
+            let mut earlier = db.prepare_cached(&format!("{EARLIER} AND version_of = ? ORDER BY time"))?;
             let mut found = Vec::with_capacity(ids.len());
             for id in ids {
                 if let Some(mut facts) = select.query_row([id.0], |row| self.facts_of(row)).optional()? {
                     facts.clicks =
                         clicks.query_map([id.0], |row| Ok(click(row, now)?.1))?.collect::<rusqlite::Result<_>>()?;
+                    let visits = earlier.query_map([id.0], |row| Ok(earlier_visit(row, now)?.1))?;
+                    facts.earlier = visits.collect::<rusqlite::Result<_>>()?;
                     found.push(facts);
                 }
             }
@@ -167,7 +183,7 @@ impl Store {
             private_weight: row.get(4)?,
             visit_count: row.get(5)?,
             withheld: row.get(6)?,
-            provisional: row.get(7)?,
+            provisional: row.get::<_, Provenance>(7)? != Provenance::PublicVisit,
             pending: row.get(8)?,
             foreign: row.get(9)?,
             topics: self.numbers.unpack_topics(row.get_ref(10)?.as_blob()?),
@@ -175,8 +191,15 @@ impl Store {
             doubts: self.numbers.unpack_suspects(row.get_ref(13)?.as_blob()?),
             certainty: row.get(14)?,
             clicks: Box::default(),
+            earlier: Box::default(),
         })
     }
+}
+
+fn earlier_visit(row: &Row, now: Timestamp) -> rusqlite::Result<(PageId, EarlierVisit)> {
+    let time = time_at(row, 1)?;
+    let weight = Fading::weight(time.min(now), row.get(3)?);
+    Ok((PageId(row.get(0)?), EarlierVisit { version: PageId(row.get(2)?), time, weight }))
 }
 
 fn click(row: &Row, now: Timestamp) -> rusqlite::Result<(PageId, Click)> {

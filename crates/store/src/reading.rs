@@ -3,10 +3,9 @@
 use jiff::Timestamp;
 use privet_model::PageId;
 
-use crate::decisions::add_tombstones;
 use crate::learn::recount;
 use crate::visits::stored_visit;
-use crate::{Result, Store, StoredVisit, Tombstone, rows, time_at};
+use crate::{Result, Store, StoredVisit, rows, time_at};
 
 #[derive(Debug, Clone)]
 pub struct MeasuredVisit {
@@ -20,14 +19,15 @@ pub struct MeasuredVisit {
 impl Store {
     /// Oldest first.
     pub fn measured_between(&self, from: Timestamp, until: Timestamp) -> Result<Vec<MeasuredVisit>> {
-        let sql = "SELECT page, time, referrer, query, private, interest, seconds_open, ticks, scrolls, copied,
+        let sql =
+            "SELECT page, time, referrer, query, private, interest, seconds_open, ticks, scrolls, copied, version,
                 site, words, circle_ticks, circle_scrolls
             FROM measures CROSS JOIN visits USING (page, time) CROSS JOIN pages ON id = page
             WHERE measures.time BETWEEN ? AND ? ORDER BY measures.time, measures.page";
         self.read(|db| {
             rows(db, sql, (from.as_millisecond(), until.as_millisecond()), |row| {
-                let circle = row.get::<_, Option<f32>>(12)?.zip(row.get(13)?);
-                Ok(MeasuredVisit { visit: stored_visit(row)?, site: row.get(10)?, words: row.get(11)?, circle })
+                let circle = row.get::<_, Option<f32>>(13)?.zip(row.get(14)?);
+                Ok(MeasuredVisit { visit: stored_visit(row)?, site: row.get(11)?, words: row.get(12)?, circle })
             })
         })
     }
@@ -54,23 +54,12 @@ impl Store {
     }
 
     /// Drops a browser's own record of a visit that has been reported since. Returns whether there was one.
-    pub fn drop_echo(&self, page: PageId, from: Timestamp, until: Timestamp) -> Result<bool> {
+    pub fn drop_echo(&self, page: PageId, from: Timestamp, until: Timestamp, now: Timestamp) -> Result<bool> {
         let sql = "DELETE FROM visits WHERE page = ? AND time BETWEEN ? AND ? AND ticks ISNULL AND query ISNULL AND NOT private";
         self.write(|db| {
             let dropped = db.prepare_cached(sql)?.execute((page.0, from.as_millisecond(), until.as_millisecond()))? > 0;
-            recount(db, dropped.then_some(page).as_slice(), Timestamp::now())?;
+            recount(db, dropped.then_some(page).as_slice(), now)?;
             Ok(dropped)
-        })
-    }
-
-    /// Keeps later imports of this time out, and makes its stored visits private. Returns their pages.
-    pub fn pause_afterwards(&self, from: Timestamp, until: Timestamp) -> Result<Vec<PageId>> {
-        self.write_decision(|db| {
-            add_tombstones(db, &[Tombstone::Pause { from, until }])?;
-            let sql = "UPDATE visits SET private = 1 WHERE time BETWEEN ? AND ? RETURNING page";
-            let pages = rows(db, sql, (from.as_millisecond(), until.as_millisecond()), |row| row.get(0).map(PageId))?;
-            recount(db, &pages, Timestamp::now())?;
-            Ok(pages)
         })
     }
 

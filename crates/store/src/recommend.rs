@@ -20,10 +20,10 @@ pub struct TimedVisit {
 impl Store {
     pub fn timed_visits_since(&self, since: Timestamp) -> Result<Vec<TimedVisit>> {
         // An English word and its space take six bytes.
-        let sql = "SELECT page, time, referrer, query, private, interest, seconds_open, ticks, scrolls, copied,
+        let sql = "SELECT page, time, referrer, query, private, interest, seconds_open, ticks, scrolls, copied, version,
                 coalesce(words, (SELECT octet_length(text) / 6 FROM texts WHERE texts.page = visits.page), 0)
             FROM visits LEFT JOIN measures USING (page, time) WHERE time >= ? AND coalesce(ticks, seconds_open) NOTNULL";
-        let timed = |row: &Row| Ok(TimedVisit { visit: stored_visit(row)?, words: row.get(10)? });
+        let timed = |row: &Row| Ok(TimedVisit { visit: stored_visit(row)?, words: row.get(11)? });
         self.read(|db| rows(db, sql, [since.as_millisecond()], timed))
     }
 
@@ -75,9 +75,7 @@ impl Store {
 
 /// Links are excerpts too, and are forgotten by their words as those are.
 pub(crate) fn erase(db: &Connection, tombstones: &Tombstones) -> Result<()> {
-    for (from, until) in &tombstones.spans {
-        let span = (from.as_millisecond(), until.as_millisecond());
-        db.execute("DELETE FROM dismissals WHERE time BETWEEN ? AND ?", span)?;
+    for &span in &tombstones.spans {
         db.execute("DELETE FROM links WHERE NOT in_feed AND seen BETWEEN ? AND ?", span)?;
     }
     Ok(())

@@ -6,9 +6,6 @@ use rusqlite::Row;
 
 use crate::{Result, Store, rows, time_at};
 
-/// The interest of a rejected click. Its row stays, or the browser's record of a private click would count as public.
-const TAKEN_BACK: f32 = 0.001;
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct StoredVisit {
     pub page: PageId,
@@ -16,15 +13,20 @@ pub struct StoredVisit {
     pub referrer: Option<PageId>,
     /// The search that led here.
     pub query: Option<PageId>,
-    /// Private in itself. Its page or its query can make it private too.
+    /// The page's earlier title and text, if the visit read those.
+    pub version: Option<PageId>,
+    /// Private in itself. Its page, its version or its query can make it private too.
     pub private: bool,
     pub interest: f32,
     pub seconds_open: Option<u32>,
     pub engagement: Option<Engagement>,
 }
 
-pub(crate) const VISITS: &str =
-    "SELECT page, time, referrer, query, private, interest, seconds_open, ticks, scrolls, copied FROM visits";
+/// A click that was rejected has no interest. Its row stays, or the browser's record of a private click would count as
+/// public.
+pub(crate) const VISITS: &str = "SELECT page, time, referrer, query, private,
+    iif(query NOTNULL AND EXISTS (SELECT 1 FROM rejections r WHERE r.query = visits.query AND r.page = visits.page), 0, interest),
+    seconds_open, ticks, scrolls, copied, version FROM visits";
 
 pub(crate) fn stored_visit(row: &Row) -> rusqlite::Result<StoredVisit> {
     let engagement = |ticks| Ok::<_, rusqlite::Error>(Engagement { ticks, scrolls: row.get(8)?, copied: row.get(9)? });
@@ -33,6 +35,7 @@ pub(crate) fn stored_visit(row: &Row) -> rusqlite::Result<StoredVisit> {
         time: time_at(row, 1)?,
         referrer: row.get::<_, Option<u32>>(2)?.map(PageId),
         query: row.get::<_, Option<u32>>(3)?.map(PageId),
+        version: row.get::<_, Option<u32>>(10)?.map(PageId),
         private: row.get(4)?,
         interest: row.get(5)?,
         seconds_open: row.get(6)?,
@@ -81,21 +84,14 @@ impl Store {
         self.read(|db| rows(db, sql, [query.0], |row| Ok((PageId(row.get(0)?), Fingerprint(row.get(1)?)))))
     }
 
-    /// Takes back the clicks on a page for a query, and remembers that the page was not meant.
+    /// Remembers that the page was not meant, so that its clicks for the query count for nothing.
     pub fn reject(&self, query: PageId, page: PageId, now: Timestamp) -> Result<()> {
-        self.write(|db| {
-            db.execute("UPDATE visits SET interest = ? WHERE page = ? AND query = ?", (TAKEN_BACK, page.0, query.0))?;
-            Ok(db
-                .execute("REPLACE INTO rejections VALUES (?, ?, ?)", (query.0, page.0, now.as_millisecond()))
-                .map(drop)?)
-        })
+        let sql = "REPLACE INTO rejections VALUES (?, ?, ?)";
+        self.write(|db| Ok(db.execute(sql, (query.0, page.0, now.as_millisecond())).map(drop)?))
     }
 
     pub fn withdraw_rejection(&self, query: PageId, page: PageId) -> Result<()> {
-        self.write(|db| {
-            let sql = "UPDATE visits SET interest = ? WHERE page = ? AND query = ? AND interest = ?";
-            db.execute(sql, (privet_model::NEUTRAL_INTEREST, page.0, query.0, TAKEN_BACK))?;
-            Ok(db.execute("DELETE FROM rejections WHERE query = ? AND page = ?", (query.0, page.0)).map(drop)?)
-        })
+        let sql = "DELETE FROM rejections WHERE query = ? AND page = ?";
+        self.write(|db| Ok(db.execute(sql, (query.0, page.0)).map(drop)?))
     }
 }

@@ -3,15 +3,89 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use privet_profile::backup::{BackupRequest, Restored};
+use privet_profile::backup::{BackupRequest, LeftOut, LeftOutBecause, RestoreRequest, Restored};
+use privet_store::Counted;
 
-use super::terminal::InputLines;
+use super::forget_lists::counted;
+use super::terminal::{InputLines, confirm, printable};
 use crate::link::Link;
 
 #[derive(Args)]
 #[command(after_help = "The passphrase is asked for on a terminal, and is otherwise the first line of standard input.")]
 pub struct BackupFile {
     file: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Restore {
+    #[command(flatten)]
+    backup: BackupFile,
+    /// Also bring back the visits that you have forgotten here
+    #[arg(long)]
+    bring_back: bool,
+    /// Also take over the choices that make something public that is private here
+    #[arg(long)]
+    take_marks_off: bool,
+}
+
+impl Restore {
+    pub async fn run(self, link: &Link) -> Result<()> {
+        let (backup, take_marks_off) = (self.backup.request("Passphrase: ")?, self.take_marks_off);
+        let restore = async |bring_back| {
+            let request = RestoreRequest { backup: backup.clone(), bring_back, take_marks_off };
+            let restored: Restored = link.call("restore", request).await?;
+            eprintln!("{}", printable(&report(&restored).join("\n")));
+            anyhow::Ok(restored.history.forgotten_visits)
+        };
+        let is_offered = restore(self.bring_back).await? > 0 && std::io::stdin().is_terminal();
+        if is_offered && confirm("Bring the forgotten visits back now?")? {
+            restore(true).await?;
+        }
+        Ok(())
+    }
+}
+
+fn report(Restored { history, choices, choices_left_out, unapplied, without_private }: &Restored) -> Vec<String> {
+    let visits = |count| counted(count, "visit", "visits");
+    let others: String =
+        history.others.iter().map(|Counted { what, count }| format!(" Also {what}: {count}.")).collect();
+    let mut lines = vec![format!(
+        "Restored {}, {} and {}.{others}",
+        visits(history.visits),
+        counted(*choices, "mark or rule", "marks and rules"),
+        counted(history.ledger_entries, "ledger entry", "ledger entries")
+    )];
+    for (count, why) in [
+        (history.known_visits, "Here already"),
+        (history.expired_visits, "Left out as older than `privacy.retention_days`"),
+        (history.private_visits, "Left out as private"),
+        (history.forgotten_visits, "Left out since you forgot them here (--bring-back restores them)"),
+    ] {
+        lines.extend((count > 0).then(|| format!("{why}: {}.", visits(count))));
+    }
+    for LeftOut { because, topics, count } in choices_left_out {
+        let why = match because {
+            LeftOutBecause::HidesLess => "they would make something public (--take-marks-off applies them)",
+            LeftOutBecause::ChosenHere => "you have chosen otherwise here",
+            LeftOutBecause::Unusable => "this version cannot use them",
+        };
+        let topics = if topics.is_empty() { String::new() } else { format!(", among them {}", topics.join(", ")) };
+        lines.push(format!("Left out since {why}: {}{topics}.", counted(*count, "mark or rule", "marks and rules")));
+    }
+    for (count, what) in [
+        (history.forgets, "that now keep later imports out here too"),
+        (history.declined_forgets, "that were left out, since they cover something that is here"),
+    ] {
+        lines.extend((count > 0).then(|| format!("The backup's forgets and pauses {what}: {count}.")));
+    }
+    if !unapplied.is_empty() {
+        lines
+            .push(format!("These settings stay as they are here, and differ in the backup: {}.", unapplied.join(", ")));
+    }
+    if *without_private {
+        lines.push("The backup's private pages were left out, since `privacy.store_private` is false.".into());
+    }
+    lines
 }
 
 impl BackupFile {
@@ -22,18 +96,6 @@ impl BackupFile {
         }
         link.call::<()>("back_up", request).await?;
         eprintln!("Wrote {}. Without the passphrase nobody can open it, you included.", self.file.display());
-        Ok(())
-    }
-
-    pub async fn restore(self, link: &Link) -> Result<()> {
-        let Restored { unapplied, without_private } = link.call("restore", self.request("Passphrase: ")?).await?;
-        eprintln!("Restored.");
-        if !unapplied.is_empty() {
-            eprintln!("These settings stay as they are here, and differ in the backup: {}.", unapplied.join(", "));
-        }
-        if without_private {
-            eprintln!("The backup's private pages were left out, since `privacy.store_private` is false.");
-        }
         Ok(())
     }
 

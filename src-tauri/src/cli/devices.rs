@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use privet_core::api::Nothing;
-use privet_features::devices::{DevicesView, JoiningDevice, NewDevice};
+use privet_features::devices::{DevicesView, JoiningDevice, Left, NewDevice};
 
 use super::printable;
 use super::terminal::print_line;
@@ -56,7 +56,12 @@ impl Devices {
             Self::Invite => print_line(link.call::<String>("devices_invitation", Nothing {}).await?),
             Self::Sync => list(link.call("devices_sync", Nothing {}).await?),
             Self::List => list(link.call("devices", Nothing {}).await?),
-            Self::Leave => link.call("devices_leave", Nothing {}).await,
+            Self::Leave => {
+                if let Left { file_left: Some(file) } = link.call("devices_leave", Nothing {}).await? {
+                    eprintln!("The folder is out of reach. Delete {} from it yourself.", file.display());
+                }
+                Ok(())
+            }
         }
     }
 }

@@ -1,3 +1,4 @@
+use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -6,12 +7,16 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 use privet_core::forgetting::{ForgetReach, Forgotten};
-use privet_profile::forget::{ForgetRequest, Forgetting};
-use privet_store::Erased;
+use privet_profile::forget::{Also, Erasure, ForgetPreview, ForgetRequest, Forgetting, Listed, PreviewRequest};
 
+use super::forget_lists::{amounts, counted, lines};
 use super::progress::fetch_encoder;
-use super::terminal::{confirm, printable};
+use super::terminal::{ask, confirm, print_json_lines, print_line, printable};
 use crate::link::Link;
+
+/// The lengths of the lists before the question, and in a dry run.
+const SAMPLE: usize = 15;
+const ALL: usize = u32::MAX as usize;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("what").required(true).args(["page", "site", "topic", "since", "private", "all"])))]
@@ -19,10 +24,10 @@ pub struct Forget {
     /// One page, by its address, or a document, by its path
     #[arg(long, value_name = "URL")]
     page: Option<String>,
-    /// A site with its subdomains, and the queries and addresses that name it
+    /// A site with its subdomains, the searches that name it and the addresses that lead on to it
     #[arg(long, value_name = "HOST")]
     site: Option<String>,
-    /// All that may be about a topic
+    /// The pages and searches on a topic
     #[arg(long, value_name = "PATH")]
     topic: Option<String>,
     /// All since 2027-01-01T10:00:00Z, a local 2027-01-01, today, yesterday, or "2 hours" ago
@@ -37,6 +42,18 @@ pub struct Forget {
     /// Leave your other devices as they are
     #[arg(long)]
     this_device_only: bool,
+    /// Also what only may belong, such as the pages opened from a forgotten search
+    #[arg(long)]
+    also_maybe: bool,
+    /// List what would go, and erase nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// The list of a dry run, as JSON
+    #[arg(long, requires = "dry_run")]
+    json: bool,
+    /// List private pages too
+    #[arg(long)]
+    show_private: bool,
     /// Do not ask first
     #[arg(long)]
     yes: bool,
@@ -61,16 +78,47 @@ impl Forget {
         } else {
             ("everything".into(), Forgetting::All)
         };
-        let request = ForgetRequest { scope, here_only: self.this_device_only };
-        if !self.yes {
-            ensure!(confirm(&question(&what, &link.call("forget_reach", &request).await?))?, "nothing was forgotten");
-        }
+        let also = if self.also_maybe { Also::All } else { Also::None };
+        let mut request = ForgetRequest { scope, here_only: self.this_device_only, also, digest: None };
         if matches!(request.scope, Forgetting::Topic { .. } | Forgetting::Private) {
             fetch_encoder(link).await?;
         }
-        let Forgotten { erased: Erased { visits, pages, ledger_entries }, reach } =
+        let preview = async |request: &ForgetRequest, most| {
+            let asked = PreviewRequest { request: request.clone(), show_private: self.show_private, most };
+            link.call::<ForgetPreview>("forget_preview", asked).await
+        };
+        if self.dry_run {
+            let preview = preview(&request, ALL).await?;
+            if self.json {
+                return print_json_lines([preview]);
+            }
+            print_line(printable(&listed(&preview, &request.also).join("\n")))?;
+            eprintln!("{}Nothing was erased.", printable(&beyond(&link.call("forget_reach", &request).await?)));
+            return Ok(());
+        }
+        if !self.yes && std::io::stdin().is_terminal() {
+            let reach = link.call("forget_reach", &request).await?;
+            let mut shown = preview(&request, SAMPLE).await?;
+            eprintln!("{}", printable(&listed(&shown, &request.also).join("\n")));
+            if shown.maybe.count > 0 && request.also == Also::None {
+                let answer = ask("Which of those shall go too? Give their numbers, or “all”. [none]")?;
+                request.also = chosen(&answer, &shown.maybe.first)?;
+                if request.also != Also::None {
+                    shown = ForgetPreview { digest: shown.digest, ..preview(&request, 0).await? };
+                    eprintln!("With those: {}", amounts(shown.erased, &shown.others));
+                }
+            }
+            ensure!(confirm(&question(&what, &reach))?, "nothing was forgotten");
+            request.digest = Some(shown.digest);
+        }
+        let Forgotten { erasure: Erasure { erased, others, spared, unfinished }, reach } =
             link.call("forget", request).await?;
-        eprintln!("Forgot {visits} visits, {pages} pages and queries, and {ledger_entries} ledger entries.");
+        eprintln!("Forgot {}", amounts(erased, &others));
+        if spared > 0 {
+            let spared = counted(spared, "page or passage", "pages and passages");
+            eprintln!("Kept {spared} that only may belong. Forget those by --page, or add --also-maybe.");
+        }
+        unfinished.iter().for_each(|why| eprintln!("{why}"));
         if !reach.devices.is_empty() {
             eprintln!(
                 "Your other devices erase the same when they next sync: {}.",
@@ -82,7 +130,36 @@ impl Forget {
     }
 }
 
+fn listed(preview: &ForgetPreview, also: &Also) -> Vec<String> {
+    let mut all = vec![format!("This erases {}", amounts(preview.erased, &preview.others))];
+    all.extend(lines(&preview.going, |_| "-".into()));
+    if preview.maybe.count > 0 && *also == Also::None {
+        all.push("These only may belong, and stay unless you choose them:".into());
+        all.extend(lines(&preview.maybe, |number| format!("{number}.")));
+    }
+    all
+}
+
+fn chosen(answer: &str, listed: &[Listed]) -> Result<Also> {
+    let id = |number: &str| {
+        let listed = number.parse::<usize>().ok().and_then(|number| listed.get(number.checked_sub(1)?));
+        listed
+            .map(|listed| listed.id)
+            .with_context(|| format!("“{number}” is not in the list, so nothing was forgotten"))
+    };
+    Ok(match answer {
+        "" | "none" | "n" | "no" => Also::None,
+        "all" => Also::All,
+        _ => Also::These(answer.split([' ', ',']).filter(|it| !it.is_empty()).map(id).collect::<Result<_>>()?),
+    })
+}
+
 fn question(what: &str, reach: &ForgetReach) -> String {
+    printable(&format!("{}Forget {what}? This cannot be undone.", beyond(reach)))
+}
+
+/// What goes besides this device's history, each line ended.
+fn beyond(reach: &ForgetReach) -> String {
     let mut lines = Vec::new();
     if !reach.devices.is_empty() {
         lines.push(format!(
@@ -93,8 +170,7 @@ fn question(what: &str, reach: &ForgetReach) -> String {
     if !reach.files.is_empty() {
         lines.push(format!("This deletes the whole damaged database that was set aside: {}.", reach.files.join(", ")));
     }
-    lines.push(format!("Forget {what}? This cannot be undone."));
-    printable(&lines.join("\n"))
+    lines.into_iter().map(|line| line + "\n").collect()
 }
 
 /// The running app does not know this command's working folder.

@@ -8,6 +8,7 @@ mod classify;
 mod devices;
 mod doctor;
 mod forget;
+mod forget_lists;
 mod history;
 mod import;
 mod profile;
@@ -123,8 +124,8 @@ enum Work {
     Pair,
     /// Write everything to one encrypted file
     Backup(backup::BackupFile),
-    /// Bring a backup in; newer marks, forgets and visits stay
-    Restore(backup::BackupFile),
+    /// Add a backup to what is here; nothing is erased, and no mark is taken off
+    Restore(backup::Restore),
     /// Keep marks, rules, forgets and legibility in step between your devices
     #[command(subcommand)]
     Devices(devices::Devices),
@@ -207,7 +208,7 @@ impl Work {
             Self::Resume => profile::pause(link, false).await,
             Self::Pair => profile::pair(link).await,
             Self::Backup(file) => file.write(link).await,
-            Self::Restore(file) => file.restore(link).await,
+            Self::Restore(restore) => restore.run(link).await,
             Self::Devices(devices) => devices.run(link).await,
             Self::Encoder => progress::fetch_encoder(link).await,
             Self::Doctor { report } => doctor::run(link, report).await,

@@ -36,10 +36,15 @@ pub fn confirm(question: &str) -> Result<bool> {
     if !std::io::stdin().is_terminal() {
         return Ok(true);
     }
-    eprint!("{question} [y/N] ");
+    Ok(matches!(ask(&format!("{question} [y/N]"))?.as_str(), "y" | "yes"))
+}
+
+/// Gives the answer in lower case.
+pub fn ask(question: &str) -> Result<String> {
+    eprint!("{question} ");
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
-    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+    Ok(answer.trim().to_lowercase())
 }
 
 /// It is a secret, so a terminal does not show it. Piped in, it may come with the text of a message around it.

@@ -1,11 +1,14 @@
 import { useState } from "preact/hooks";
-import type { DevicesView } from "../../api/generated";
+import type { DevicesView, Left } from "../../api/generated";
 import { act, ago, ask, call, Card, Copyable, Field, Form, Loaded, Notice, Page, Radios, useCall } from "../kit";
 
 const WAYS = [
   [false, "This is the first device"],
   [true, "I have an invitation"],
 ] as const;
+
+const stopped = ({ file_left }: Left) =>
+  file_left ? `Stopped, but the folder is out of reach. Delete ${file_left} from it yourself.` : "Stopped.";
 
 export function Devices() {
   const devices = useCall("devices", {}, (view) => view !== null && 15_000);
@@ -31,8 +34,8 @@ function Start() {
     <Card title="Start syncing">
       <Form onSubmit={start}>
         <Radios<boolean> compact label="How to start" value={isJoining} options={WAYS} onChange={setJoining} />
-        <Field label="Folder" hint="The whole path of a folder that Syncthing, Nextcloud, Dropbox or the like carries between your devices.">
-          <input name="folder" required />
+        <Field label="Folder" hint="A folder that Syncthing, Nextcloud, Dropbox or the like carries between your devices.">
+          <input name="folder" required placeholder="~/Sync/privet" spellcheck={false} />
         </Field>
         <Field label="Name of this device">
           <input name="name" placeholder="Laptop" />
@@ -51,8 +54,8 @@ function Start() {
 function Synced({ view }: { view: DevicesView }) {
   const [invitation, setInvitation] = useState("");
   const leave = async () => {
-    const text = "This device's file is removed from the folder. The rules that it has taken over stay.";
-    if (await ask({ title: "Stop syncing?", text, action: "Stop", danger: true })) await act(() => call("devices_leave", {}), "Stopped.");
+    const text = "This device’s file is removed from the folder, if that is in reach. The rules that it has taken over stay.";
+    if (await ask({ title: "Stop syncing?", text, action: "Stop", danger: true })) await act(() => call("devices_leave", {}), stopped);
   };
   const actions = (
     <>

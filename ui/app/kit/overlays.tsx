@@ -66,7 +66,7 @@ export function Overlays() {
     <>
       {question && (
         <Dialog title={question.title} onClose={() => answer(false)}>
-          <p>{question.text}</p>
+          <div>{question.text}</div>
           <div class="row end">
             <button onClick={() => answer(false)}>Cancel</button>
             <button class={question.danger ? "primary danger" : "primary"} onClick={() => answer(true)}>

@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import type { ForgetRequest } from "../../api/generated";
 import {
-  ask,
   Card,
   changeSettings,
   count,
@@ -14,8 +13,9 @@ import {
   useStatus,
 } from "../kit";
 import { TopicField } from "../topics/TopicPath";
-import { Backup, Export, Restore } from "./copies";
-import { forget } from "./forget";
+import { Backup, Export } from "./copies";
+import { confirmExpiry, forget } from "./forget";
+import { Restore } from "./Restore";
 
 export function Data() {
   return (
@@ -107,9 +107,7 @@ function Retention({ days }: { days: number }) {
   );
   const change = async (retention_days: number) => {
     const erases = retention_days > 0 && (days === 0 || retention_days < days);
-    const title = `Erase all that is older than ${count(retention_days, "day")}?`;
-    if (erases && !(await ask({ title, text: "This cannot be undone.", action: "Erase", danger: true })))
-      return redraw({});
+    if (erases && !(await confirmExpiry(retention_days))) return redraw({});
     await changeSettings({ privacy: { retention_days } });
   };
   return (

@@ -1,7 +1,5 @@
 // Copies of the history, in files that the user names.
-import { useState } from "preact/hooks";
-import type { Restored } from "../../api/generated";
-import { act, call, Card, Field, Form, Notice, toast } from "../kit";
+import { act, call, Card, Field, Form, toast } from "../kit";
 
 function NewFile({ ending, label = "New file" }: { ending: string; label?: string }) {
   const name = `~/privet-${new Date().toISOString().slice(0, 10)}.${ending}`;
@@ -34,36 +32,6 @@ export function Backup() {
         </Field>
         <button>Back up</button>
       </Form>
-    </Card>
-  );
-}
-
-export function Restore() {
-  const [restored, setRestored] = useState<Restored>();
-  const restore = (text: (name: string) => string) => {
-    toast("Restoring…");
-    return act(
-      async () => setRestored(await call("restore", { file: text("file"), passphrase: text("passphrase") })),
-      "The backup is restored.",
-    );
-  };
-  return (
-    <Card title="Restore" lead="What you have learned, marked and forgotten since the backup stays.">
-      <Form class="stack tight" onSubmit={restore}>
-        <Field label="Backup file">
-          <input name="file" required placeholder="~/privet.backup" spellcheck={false} />
-        </Field>
-        <Field label="Its passphrase">
-          <input name="passphrase" type="password" required />
-        </Field>
-        <button>Restore</button>
-      </Form>
-      {!!restored?.unapplied.length && (
-        <Notice kind="warning">
-          These settings stay as they are here, and differ in the backup: {restored.unapplied.join(", ")}.
-        </Notice>
-      )}
-      {restored?.without_private && <small>Its private pages were left out, since you store none.</small>}
     </Card>
   );
 }

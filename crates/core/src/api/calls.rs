@@ -52,6 +52,7 @@ fn profile() -> Vec<Call> {
         Call::new("pause", Extension, |privet, input| pausing::pause(&privet.person.profile, input)),
         Call::new("missed_pause", Extension, |privet, input| pausing::missed_pause(&privet.person.profile, input)),
         Call::new("forget", Owner, forgetting::forget),
+        Call::new("forget_preview", Owner, |privet, input| privet.person.eraser.preview(input)),
         Call::new("forget_reach", Owner, |privet, input| forgetting::reach(privet, &input)),
         Call::new("export", Owner, |privet, input| privet.person.exporter.part(input)),
         Call::new("export_file", Owner, |privet, input| privet.person.exporter.write_file(input)),

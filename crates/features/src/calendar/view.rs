@@ -172,7 +172,7 @@ impl Events {
                 slot.insert(self.profile.store.visits_to(page, MOST_VISITS)?);
             }
         }
-        let queries = visits.values().flatten().filter_map(|visit| visit.query);
+        let queries = visits.values().flatten().filter_map(|visit| visit.query.or(visit.version));
         self.backlog.classify_now(&queries.chain(visits.keys().copied()).collect::<Vec<_>>())?;
         Ok(visits)
     }

@@ -14,17 +14,18 @@ use parking_lot::Mutex;
 use privet_model::text::tidy;
 use privet_personalize::legibility::Rule;
 use privet_profile::choices::Choices;
+use privet_profile::folder::typed_path;
 use privet_profile::forget::Eraser;
 use privet_profile::ledger::Ledger;
 use privet_profile::upkeep::{Change, Subscriber, Upkeep};
 use privet_profile::{Error, Person, Profile, Result, blocking};
 use privet_store::devices::Pairing;
-use privet_store::sealed::{Entry, FolderKey, Pseudonym, SealedFolder};
+use privet_store::sealed::{Entry, FolderKey, Pseudonym, SealedFolder, file_name};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 use ts_rs::TS;
 
-use sync::DeviceFile;
+use sync::{DeviceFile, Stage};
 
 const LOOK_EVERY: Duration = Duration::from_secs(15);
 const LONGEST_NAME: usize = 60;
@@ -82,6 +83,12 @@ pub struct JoiningDevice {
     pub invitation: String,
 }
 
+#[derive(Serialize, Deserialize, TS)]
+pub struct Left {
+    /// This device's file, if it was out of reach and so is still there.
+    pub file_left: Option<PathBuf>,
+}
+
 fn open(pairing: &Pairing) -> Result<SealedFolder<DeviceFile>> {
     let key = FolderKey::find_in(&pairing.key).map_err(Error::invalid)?;
     Ok(SealedFolder::new(&pairing.folder, key, pairing.member.clone()))
@@ -136,10 +143,13 @@ impl Devices {
     }
 
     fn sync(&self) -> Result<()> {
-        let mut round = self.last_round.lock();
+        self.play(&mut self.last_round.lock(), Stage::Syncing)
+    }
+
+    fn play(&self, round: &mut Round, stage: Stage) -> Result<()> {
         self.is_current.store(true, Ordering::Release);
         let Some(pairing) = self.profile.store.pairing()? else { return Ok(()) };
-        let outcome = self.exchange_with_devices(&pairing);
+        let outcome = self.exchange_with_devices(&pairing, stage);
         self.upkeep.report_trouble(
             "devices",
             outcome.as_ref().err().map(|error| format!("Your devices are not in sync: {error}")),
@@ -168,8 +178,9 @@ impl Devices {
         if self.profile.store.pairing()?.is_some() {
             return Err(Error::invalid("this device already syncs through a folder; leave that one first"));
         }
+        let folder = typed_path(&folder.to_string_lossy());
         if !folder.is_absolute() {
-            return Err(Error::invalid("give the folder's whole path, from the root of the disk"));
+            return Err(Error::invalid("give the folder's whole path, or start it with ~/"));
         }
         let member = Pseudonym::generate().map_err(Error::failed)?;
         let name = match tidy(&name) {
@@ -184,19 +195,23 @@ impl Devices {
 
     /// A device whose first round fails has not joined.
     fn pair(&self, pairing: &Pairing) -> Result<()> {
+        let mut round = self.last_round.lock();
         self.profile.store.set_pairing(Some(pairing))?;
         self.joined.notify_one();
-        self.sync().or_else(|error| self.unpair().and(Err(error)))
+        self.play(&mut round, Stage::Joining).or_else(|error| self.unpair(&mut round).and(Err(error)))
     }
 
-    fn unpair(&self) -> Result<()> {
-        let mut round = self.last_round.lock();
-        if let Some(pairing) = self.profile.store.pairing()?.filter(|pairing| pairing.folder.exists()) {
-            open(&pairing)?.leave().map_err(Error::failed)?;
+    /// Gives whether this device's file was in reach, and so could be removed.
+    fn unpair(&self, round: &mut Round) -> Result<bool> {
+        let folder = open(&self.pairing()?)?;
+        let is_in_reach = folder.is_in_reach();
+        if is_in_reach {
+            folder.leave().map_err(Error::failed)?;
         }
         *round = Round::default();
         self.upkeep.report_trouble("devices", None);
-        Ok(self.profile.store.set_pairing(None)?)
+        self.profile.store.set_pairing(None)?;
+        Ok(is_in_reach)
     }
 
     /// Gives the invitation.
@@ -234,9 +249,10 @@ impl Devices {
     }
 
     /// What this device has taken over stays.
-    pub fn leave(&self) -> Result<()> {
-        self.pairing()?;
-        self.unpair()
+    pub fn leave(&self) -> Result<Left> {
+        let Pairing { folder, member, .. } = self.pairing()?;
+        let was_removed = self.unpair(&mut self.last_round.lock())?;
+        Ok(Left { file_left: (!was_removed).then(|| folder.join(file_name(&member))) })
     }
 
     /// Asks for a round when another device's file has changed, or the last round failed.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use jiff::{SignedDuration, Timestamp};
 use privet_model::Choice;
 use privet_outbound::{Outgoing, Purpose};
 use privet_personalize::legibility::{Learner, Rule};
@@ -29,19 +30,47 @@ impl Content for DeviceFile {
     const VERSION: u32 = 1;
 }
 
-/// A pause is about one device. A span of time that was forgotten before joining must not erase another device's
-/// history, which the user never asked to lose.
-fn travels(tombstone: &Tombstone, pairing: &Pairing) -> bool {
-    match tombstone {
-        Tombstone::Hashed { here_only, .. } => !here_only,
-        Tombstone::Span { until, here_only, .. } => !here_only && *until >= pairing.joined,
-        Tombstone::Pause { .. } => false,
+/// Two devices' clocks may differ by this much.
+const SKEW: SignedDuration = SignedDuration::from_mins(5);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    Joining,
+    Syncing,
+}
+
+#[derive(Debug, PartialEq)]
+enum Effect {
+    None,
+    /// It only keeps later imports out.
+    KeepOut,
+    Erase,
+}
+
+/// A pause is about one device.
+fn travels(tombstone: &Tombstone) -> bool {
+    matches!(tombstone, Tombstone::Span { here_only: false, .. } | Tombstone::Hashed { here_only: false, .. })
+}
+
+/// Of another device's forget that is new here. One from before this device joined was never shown as reaching it, and
+/// so erases nothing. A fast clock may have dated it later, so it is also told by being there at the time of joining.
+fn effect(tombstone: &Tombstone, joined: Timestamp, stage: Stage) -> Effect {
+    match *tombstone {
+        _ if !travels(tombstone) => Effect::None,
+        Tombstone::Span { until, .. } if until < joined => Effect::None,
+        Tombstone::Hashed { until, .. } if joined.duration_since(until) > SKEW => Effect::KeepOut,
+        _ if stage == Stage::Joining => Effect::KeepOut,
+        _ => Effect::Erase,
     }
 }
 
 impl Devices {
     /// Gives the files that it saw, and what it had to skip.
-    pub(super) fn exchange_with_devices(&self, pairing: &Pairing) -> Result<(Vec<sealed::Entry>, Vec<String>)> {
+    pub(super) fn exchange_with_devices(
+        &self,
+        pairing: &Pairing,
+        stage: Stage,
+    ) -> Result<(Vec<sealed::Entry>, Vec<String>)> {
         let folder = open(pairing)?;
         let known = self.others()?;
         let last_read = |member: &Pseudonym| known.iter().find(|device| device.id == member.as_str());
@@ -56,7 +85,7 @@ impl Devices {
                         Device { id: member.to_string(), name: file.name, legibility: file.legibility },
                     ));
                     choices.push(file.choices);
-                    forgets.extend(file.forgets.into_iter().filter(|tombstone| travels(tombstone, pairing)));
+                    forgets.extend(file.forgets);
                 }
                 Err(skipped) => {
                     notes.push(skipped.to_string());
@@ -69,15 +98,21 @@ impl Devices {
         if unknown > 0 {
             notes.push(format!("Left out {unknown} rules that this version does not know; update Privet here."));
         }
-        for tombstone in self.profile.store.decisions()?.tombstones {
+        for tombstone in self.profile.store.tombstones()? {
             forgets.remove(&tombstone);
         }
-        if !forgets.is_empty() {
-            self.eraser.apply_forgets(&Vec::from_iter(forgets))?;
+        let with =
+            |wanted| Vec::from_iter(forgets.iter().copied().filter(|it| effect(it, pairing.joined, stage) == wanted));
+        let (kept_out, erased) = (with(Effect::KeepOut), with(Effect::Erase));
+        if !kept_out.is_empty() {
+            self.eraser.keep_out(&kept_out)?;
+        }
+        if !erased.is_empty() {
+            self.eraser.apply_forgets(&erased)?;
         }
 
-        let mut forgets = self.profile.store.decisions()?.tombstones;
-        forgets.retain(|tombstone| travels(tombstone, pairing));
+        let mut forgets = self.profile.store.tombstones()?;
+        forgets.retain(travels);
         let file = DeviceFile {
             name: pairing.name.clone(),
             choices,

@@ -18,6 +18,11 @@ impl Importer {
         let (mut visits, mut subjects) = (Vec::new(), BTreeMap::new());
         for (mut visit, hiding) in hidden {
             let subject = match (hiding.by, &visit.referrer) {
+                // Its own words bring it under the same marks here.
+                (PrivateBy::Version, _) if !hiding.marks.is_empty() => {
+                    visits.push(visit);
+                    continue;
+                }
                 (PrivateBy::Page, _) => {
                     Some(Visit { address: visit.address.without_secrets(), referrer: None, ..visit.clone() })
                 }

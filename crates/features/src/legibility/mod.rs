@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use privet_model::{Address, Choice, LegibilityMode, Site};
-use privet_personalize::legibility::{Feedback, Learner, Rule, Stance, Value};
+use privet_personalize::legibility::{Feedback, Learner, Rule, Stance, Value, Verdict};
 use privet_profile::choices::Choices;
 use privet_profile::settings::Config;
 use privet_profile::{Error, Person, Profile, Result};
@@ -163,7 +163,10 @@ impl Legibility {
             return Err(Error::invalid(format!("one act has at most {LARGEST_ACT} changes")));
         }
         let site = on.site()?;
-        if self.mode_of(&site) != LegibilityMode::Off {
+        // Reading on without a change is no lesson of this device's own, so borrowed rules go on following their lender.
+        let is_silence = act.iter().all(|feedback| feedback.verdict == Verdict::Kept);
+        let only_borrows = is_silence && self.profile.store.legibility::<Learner>()?.is_none();
+        if self.mode_of(&site) != LegibilityMode::Off && !only_borrows {
             self.change_learner(|learner| learner.learn(&act).map_err(Error::invalid))?;
         }
         self.policy_for(&site)

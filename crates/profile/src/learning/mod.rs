@@ -73,12 +73,33 @@ impl Learner {
                 clean.insert(address.clone());
             }
         }
+        crate::pausing::follow_clock(&self.profile)?;
+        self.cut_from_forgotten_engines(&mut visits)?;
         let store_private = self.config.settings().privacy.store_private;
         let unwanted = if store_private { HashSet::new() } else { self.private_among(&visits)? };
         self.profile.commit(Lock::Shared, |now| {
             let (lessons, touched) = self.store_admitted(visits, &unwanted, now)?;
             Ok(((lessons, touched.clone()), Change::Learned(touched)))
         })
+    }
+
+    /// A page that was opened from a forgotten engine's results is learned without its search, and as private as that.
+    fn cut_from_forgotten_engines(&self, visits: &mut [Visit]) -> Result<()> {
+        let tombstones = &self.profile.rules().tombstones;
+        let mut cut = Vec::new();
+        for visit in visits {
+            let time = visit.time;
+            let is_engine_forgotten = |results: &mut Address| {
+                let is_kept = |words: String| !tombstones.cover(&Address::of_search(&words), time);
+                tombstones.cover(results, time) && results.search_terms().is_some_and(is_kept)
+            };
+            cut.extend(visit.referrer.take_if(is_engine_forgotten).map(|results| (visit, Visit::new(results, time))));
+        }
+        if !cut.is_empty() {
+            let private = self.private_among(&Vec::from_iter(cut.iter().map(|(_, search)| search.clone())))?;
+            cut.into_iter().for_each(|(visit, search)| visit.private |= private.contains(&search.address.key()));
+        }
+        Ok(())
     }
 
     /// `unwanted` has the keys of the private pages that are not to be stored.

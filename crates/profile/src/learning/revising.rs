@@ -28,8 +28,8 @@ impl Learner {
 
     /// Takes out the browser's own record of a visit that is about to be learned in full.
     pub fn drop_echo(&self, page: PageId, from: Timestamp, until: Timestamp, is_private: bool) -> Result<()> {
-        self.profile.commit(Lock::Shared, |_| {
-            let was_there = self.profile.store.drop_echo(page, from, until)?;
+        self.profile.commit(Lock::Shared, |now| {
+            let was_there = self.profile.store.drop_echo(page, from, until, now)?;
             // What was worked out from the browser's record took it for public.
             Ok(((), if was_there && is_private { Change::Decided(vec![page]) } else { Change::Learned(vec![page]) }))
         })

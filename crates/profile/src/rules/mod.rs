@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use privet_classify::Classifier;
 use privet_model::{Address, Choice, Fingerprint, Scored, SitePrivacy, TopicId, Tree};
 use privet_privacy::Marks;
-use privet_store::{Store, Tombstones};
+use privet_store::{Dates, Exclusions, Store, Tombstones};
 
 pub(crate) use pattern::Pattern;
 pub use ranks::{RankRule, RankRules};
@@ -20,8 +20,6 @@ pub use secrets::Secrets;
 pub use standing::{Cause, Judgement, Screen, Subject};
 
 use crate::Result;
-
-pub(crate) const PAUSED_SINCE: &str = "paused_since";
 
 pub struct Rules {
     /// By subject.
@@ -33,6 +31,7 @@ pub struct Rules {
     pub bangs: BTreeMap<String, String>,
     pub tombstones: Tombstones,
     pub paused_since: Option<Timestamp>,
+    pub(crate) dates: Dates,
     /// Some marks were lost, or name a topic that this tree lacks. Nothing but plain queries may leave.
     pub unreadable: bool,
     pub ranks: RankRules,
@@ -40,15 +39,10 @@ pub struct Rules {
 
 impl Rules {
     pub fn load(store: &Store, tree: &Tree) -> Result<Self> {
-        let decisions = store.decisions()?;
-        let choices = decisions.choices.into_iter().map(|dated| (dated.choice.subject(), dated.choice)).collect();
+        let Exclusions { tombstones, paused_since, dates } = store.exclusions()?;
+        let choices = store.choices()?.into_iter().map(|dated| (dated.choice.subject(), dated.choice)).collect();
         let rules = Self::new(choices, tree);
-        Ok(Self {
-            tombstones: Tombstones::new(&decisions.tombstones),
-            paused_since: store.meta(PAUSED_SINCE)?.and_then(|time| Timestamp::from_millisecond(time).ok()),
-            unreadable: rules.unreadable || store.decisions_lost()?,
-            ..rules
-        })
+        Ok(Self { tombstones, paused_since, dates, unreadable: rules.unreadable || store.decisions_lost()?, ..rules })
     }
 
     fn new(choices: BTreeMap<String, Choice>, tree: &Tree) -> Self {
@@ -79,6 +73,7 @@ impl Rules {
             bangs,
             tombstones: Tombstones::default(),
             paused_since: None,
+            dates: Dates::default(),
             unreadable,
         }
     }

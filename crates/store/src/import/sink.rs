@@ -36,6 +36,8 @@ pub enum PrivateBy {
     /// The search that led to it.
     Search,
     Page,
+    /// The title and text that the page had then.
+    Version,
 }
 
 #[derive(Debug)]

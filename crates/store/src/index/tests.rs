@@ -22,7 +22,10 @@ impl Judge for Lenient {
 
 fn indexed() -> (tempfile::TempDir, Store) {
     let folder = tempfile::tempdir().unwrap();
-    let (store, time) = (Store::open(folder.path(), Tree::builtin()).unwrap(), "2026-03-14T10:30:00Z".parse().unwrap());
+    let (store, time) = (
+        Store::open(folder.path(), Tree::builtin(), jiff::Timestamp::UNIX_EPOCH).unwrap(),
+        "2026-03-14T10:30:00Z".parse().unwrap(),
+    );
     let visit = |&(url, title, text): &(&str, &str, &str)| Visit {
         title: title.into(),
         text: text.into(),

@@ -130,6 +130,11 @@ impl<C: Content> SealedFolder<C> {
         Ok(Some(Pending { folder: self, sealed }))
     }
 
+    /// Whether this member's file is there. The folder of a drive that is not mounted may well exist, but is empty.
+    pub fn is_in_reach(&self) -> bool {
+        self.path.join(file_name(&self.me)).exists()
+    }
+
     /// Removes this member's file, and the copies that the sync service made of it.
     pub fn leave(&self) -> Result<(), SealedError> {
         self.remove_own(|_| true)
@@ -233,6 +238,6 @@ impl<C: Content> Pending<'_, C> {
     }
 }
 
-fn file_name(member: &Pseudonym) -> String {
+pub fn file_name(member: &Pseudonym) -> String {
     format!("{member}.{EXTENSION}")
 }

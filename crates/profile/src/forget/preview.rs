@@ -1,0 +1,144 @@
+//! What a forget would take, for the user to see first.
+
+use std::collections::BTreeSet;
+
+use privet_model::text::clip;
+use privet_model::{Fingerprint, PageId};
+use privet_store::{Counted, Erased, Preview, TextWanted};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::scope::{Item, Plan};
+use super::{Eraser, ForgetRequest, Forgetting};
+use crate::Result;
+
+const LONGEST_TITLE: usize = 300;
+/// Pages that wait for the classifier are classified to be listed, but not a whole import's worth for a short list.
+const MOST_CLASSIFIED: usize = 200;
+
+#[derive(Serialize, Deserialize, TS)]
+pub struct PreviewRequest {
+    #[serde(flatten)]
+    pub request: ForgetRequest,
+    pub show_private: bool,
+    /// The length of each list.
+    pub most: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct ForgetPreview {
+    #[serde(flatten)]
+    pub erased: Erased,
+    pub others: Vec<Counted>,
+    pub going: Listing,
+    /// What only may belong, whether it was chosen or not.
+    pub maybe: Listing,
+    /// For the forget itself.
+    pub digest: Fingerprint,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct Listing {
+    /// The latest first.
+    pub first: Vec<Listed>,
+    pub count: usize,
+    /// How many of all are private, and so not listed.
+    pub hidden: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct Listed {
+    pub id: Fingerprint,
+    pub kind: ListedAs,
+    pub title: String,
+    pub url: String,
+    /// Those that would go.
+    pub visits: usize,
+    /// Whether the page would stay, with its other visits.
+    pub is_partial: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ListedAs {
+    Page,
+    Search,
+    /// An event, or a paragraph of a page.
+    Passage,
+}
+
+impl Eraser {
+    pub fn preview(&self, PreviewRequest { request, show_private, most }: PreviewRequest) -> Result<ForgetPreview> {
+        let plan = self.plan(&request)?;
+        let preview = self.profile.store.preview_forget(&plan.forget, plan.now)?;
+        let digest = self.digest(&request, &plan, &preview);
+        let maybe: Vec<_> = plan.chosen.iter().chain(&plan.spared).collect();
+        let maybe_pages = maybe.iter().filter_map(|item| match item {
+            Item::Page(page, _) => Some((*page, None)),
+            Item::Excerpt { .. } => None,
+        });
+        let pages = preview.pages.iter().map(|&(page, visits)| (page, Some(visits)));
+        let excerpts: Vec<_> = plan.excerpts.iter().chain(&plan.chosen).collect();
+        Ok(ForgetPreview {
+            going: self.list(pages.collect(), &excerpts, show_private, most)?,
+            maybe: self.list(maybe_pages.collect(), &maybe, show_private, most)?,
+            erased: preview.erased,
+            others: plan.others(preview.others),
+            digest,
+        })
+    }
+
+    /// Of all that is listed, going or not. Choosing among what may belong leaves it the same.
+    pub(super) fn digest(&self, request: &ForgetRequest, plan: &Plan, preview: &Preview) -> Fingerprint {
+        let pages = self.profile.pages();
+        let going = preview.pages.iter().filter_map(|&(page, _)| Some(pages.get(page)?.facts.fingerprint));
+        let items = plan.excerpts.iter().chain(&plan.chosen).chain(&plan.spared).map(Item::fingerprint);
+        // Whoever forgets everything means a page that has come since, too.
+        let listed = going.chain(items).filter(|_| !matches!(request.scope, Forgetting::All));
+        Fingerprint(BTreeSet::from_iter(listed).iter().fold(0, |digest, listed| digest ^ listed.0))
+    }
+
+    /// Each page comes with the number of its visits that go, unless all do. Only the excerpts count among the `items`.
+    fn list(
+        &self,
+        rows: Vec<(PageId, Option<usize>)>,
+        items: &[&Item],
+        show_private: bool,
+        most: usize,
+    ) -> Result<Listing> {
+        self.backlog
+            .classify_now(&Vec::from_iter(rows.iter().take(most.max(MOST_CLASSIFIED)).map(|&(page, _)| page)))?;
+        let pages = self.profile.pages();
+        let shown = rows.iter().filter_map(|&(id, visits)| {
+            let page = pages.get(id)?;
+            let is_hidden = !page.is_cleared();
+            let all = page.facts.visit_count as usize;
+            (show_private || !is_hidden).then(|| (id, page.facts.fingerprint, visits.unwrap_or(all), all))
+        });
+        let shown: Vec<_> = shown.collect();
+        drop(pages);
+        let (mut count, mut hidden, mut first) = (rows.len(), rows.len() - shown.len(), Vec::new());
+        for &(page, id, visits, all) in shown.iter().take(most) {
+            first.extend(self.profile.store.pages(&[page], TextWanted::NONE)?.pop().map(|page| Listed {
+                id,
+                kind: if page.is_query { ListedAs::Search } else { ListedAs::Page },
+                title: clip(&page.title, LONGEST_TITLE).into(),
+                url: page.url,
+                visits,
+                is_partial: visits < all,
+            }));
+        }
+        for item in items {
+            let Item::Excerpt { excerpt, is_private } = item else { continue };
+            count += 1;
+            if *is_private && !show_private {
+                hidden += 1;
+            } else if first.len() < most {
+                let (id, url) = (excerpt.fingerprint(), excerpt.address.to_string());
+                let title = clip(excerpt.texts[0].trim(), LONGEST_TITLE).into();
+                first.push(Listed { id, kind: ListedAs::Passage, title, url, visits: 0, is_partial: false });
+            }
+        }
+        Ok(Listing { first, count, hidden })
+    }
+}

@@ -1,0 +1,179 @@
+//! Which rows a forget takes. It only reads.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::Timestamp;
+use privet_model::{Address, Fingerprint, PageId};
+use rusqlite::types::Value;
+use rusqlite::{Connection, Row};
+
+use super::{Cause, Counted, Erased, Forget, Preview};
+use crate::tables::{LEDGER, TABLES, Table, key_columns};
+use crate::{Result, Tombstones, circles, rows, time_at};
+
+pub(super) struct SelectedVisit {
+    pub page: PageId,
+    pub time: Timestamp,
+    /// Its referrer, query and version.
+    pub refers_to: [Option<PageId>; 3],
+}
+
+pub(super) struct SelectedRow {
+    pub key: Vec<Value>,
+    pub refers_to: Vec<PageId>,
+}
+
+/// A visit that stays, although the search that led to it goes.
+pub(super) struct StrandedClick {
+    pub page: PageId,
+    pub time: Timestamp,
+    pub query: PageId,
+}
+
+pub(super) struct Selection<'a> {
+    forget: &'a Forget,
+    now: i64,
+    pub tombstones: Tombstones,
+    /// The pages that are forgotten by name, each until a time.
+    pub named: HashMap<PageId, i64>,
+    /// Pages whose words were stored in a forgotten time, and not seen since.
+    pub described: Vec<PageId>,
+    /// In the order of their pages.
+    pub visits: Vec<SelectedVisit>,
+    pub clicks: Vec<StrandedClick>,
+    pub rows: Vec<(&'static Table, Vec<SelectedRow>)>,
+    shared_sites: usize,
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(db: &Connection, forget: &'a Forget, now: Timestamp) -> Result<Self> {
+        let _snapshot = db.unchecked_transaction()?;
+        let mut tombstones = Tombstones::new(&forget.tombstones);
+        match forget.cause {
+            Cause::Asked if !tombstones.spans.is_empty() => tombstones.spans.push((now.as_millisecond() + 1, i64::MAX)),
+            Cause::Expired => tombstones.everything = None,
+            _ => {}
+        }
+        let mut selection = Self {
+            forget,
+            now: now.as_millisecond(),
+            shared_sites: circles::forgotten_sites(db, &tombstones)?.len(),
+            tombstones,
+            named: HashMap::new(),
+            described: Vec::new(),
+            visits: Vec::new(),
+            clicks: Vec::new(),
+            rows: Vec::new(),
+        };
+        selection.select_pages(db)?;
+        selection.select_visits(db)?;
+        for table in TABLES.iter().filter(|table| table.expires || forget.cause != Cause::Expired) {
+            if let Some(time) = table.time {
+                selection.rows.push((table, selection.select_rows(db, table, time)?));
+            }
+        }
+        Ok(selection)
+    }
+
+    fn reaches(&self, until: i64, time: i64) -> bool {
+        time <= until || (self.forget.cause == Cause::Asked && time > self.now)
+    }
+
+    fn is_named(&self, page: PageId, time: i64) -> bool {
+        self.named.get(&page).is_some_and(|&until| self.reaches(until, time))
+    }
+
+    fn select_pages(&mut self, db: &Connection) -> Result<()> {
+        let sql = "SELECT id, fingerprint, url, described, last_visit FROM pages WHERE version_of ISNULL";
+        let mut scan = db.prepare_cached(sql)?;
+        let mut pages = scan.query([])?;
+        while let Some(row) = pages.next()? {
+            let (page, fingerprint) = (PageId(row.get(0)?), Fingerprint(row.get(1)?));
+            if self.tombstones.has_hashes() {
+                let until = match Address::parse(&row.get::<_, String>(2)?) {
+                    Ok(address) => self.tombstones.address_forgotten_until(fingerprint, &address),
+                    Err(_) => self.tombstones.forgotten_until(fingerprint, ""),
+                };
+                self.named.extend(until.map(|until| (page, until.as_millisecond())));
+            }
+            let (described, last_visit): (i64, i64) = (row.get(3)?, row.get(4)?);
+            // A row that was never described has no date, and only forgetting everything reaches it.
+            let is_dated = described != 0 || self.tombstones.everything.is_some();
+            if is_dated && [described, last_visit.max(described)].iter().all(|&it| self.tombstones.forgot_time(it)) {
+                self.described.push(page);
+            }
+        }
+        Ok(())
+    }
+
+    fn select_visits(&mut self, db: &Connection) -> Result<()> {
+        let mut scan =
+            db.prepare_cached("SELECT page, time, referrer, query, version FROM visits ORDER BY page, time")?;
+        let mut visits = scan.query([])?;
+        while let Some(row) = visits.next()? {
+            let (page, at, query) = (PageId(row.get(0)?), row.get(1)?, page_at(row, 3)?);
+            let forgotten_query = query.filter(|&query| self.is_named(query, at));
+            if self.tombstones.forgot_time(at)
+                || self.is_named(page, at)
+                || (self.forget.cause == Cause::Unwanted && forgotten_query.is_some())
+                || (!self.forget.visits.is_empty() && self.forget.visits.contains(&(page, time_at(row, 1)?)))
+            {
+                let refers_to = [page_at(row, 2)?, query, page_at(row, 4)?];
+                self.visits.push(SelectedVisit { page, time: time_at(row, 1)?, refers_to });
+            } else if let Some(query) = forgotten_query {
+                self.clicks.push(StrandedClick { page, time: time_at(row, 1)?, query });
+            }
+        }
+        Ok(())
+    }
+
+    fn select_rows(&self, db: &Connection, table: &Table, time: &str) -> Result<Vec<SelectedRow>> {
+        let key = key_columns(db, table.name)?;
+        let mut columns = [&[time], table.pages].concat();
+        let key_at = columns.len();
+        columns.extend(key.iter().map(String::as_str));
+        let more = if table.name == LEDGER { ", recipient, topics" } else { "" };
+        let select = |row: &Row| {
+            let time = row.get(0)?;
+            let pages = (1..key_at).filter_map(|at| page_at(row, at).transpose());
+            let refers_to = pages.collect::<rusqlite::Result<Vec<_>>>()?;
+            let goes = self.tombstones.forgot_time(time)
+                || refers_to.iter().any(|&page| self.is_named(page, time))
+                || (table.name == LEDGER && self.takes_request(row, time)?);
+            let key = || (key_at..columns.len()).map(|at| row.get(at)).collect::<rusqlite::Result<_>>();
+            goes.then(|| Ok(SelectedRow { key: key()?, refers_to })).transpose()
+        };
+        let sql = format!("SELECT {}{more} FROM {}", columns.join(", "), table.name);
+        Ok(rows(db, &sql, [], select)?.into_iter().flatten().collect())
+    }
+
+    /// One that named a forgotten topic, or that is about no page and went to a forgotten site, as a watch's does.
+    fn takes_request(&self, row: &Row, time: i64) -> rusqlite::Result<bool> {
+        let (recipient, topics) = (row.get_ref("recipient")?.as_str()?, row.get_ref("topics")?.as_str()?);
+        let until = page_at(row, 1)?.is_none().then(|| self.tombstones.site_forgotten_until(recipient)).flatten();
+        Ok(until.is_some_and(|until| self.reaches(until.as_millisecond(), time))
+            || topics.split(' ').any(|topic| self.forget.topics.iter().any(|forgotten| forgotten == topic)))
+    }
+
+    pub fn preview(&self) -> Preview {
+        let mut pages: BTreeMap<_, _> = self.named.keys().map(|&page| (page, (None, 0))).collect();
+        for visit in &self.visits {
+            let (latest, count) = pages.entry(visit.page).or_default();
+            (*latest, *count) = (Some(visit.time), *count + 1);
+        }
+        let mut pages = Vec::from_iter(pages);
+        pages.sort_by_key(|&(_, (latest, _))| std::cmp::Reverse(latest));
+        let counts = self.rows.iter().filter_map(|(table, rows)| Some((table.label?, rows.len())));
+        let counts = counts.chain([("sites shared with a circle", self.shared_sites)]).filter(|&(_, count)| count > 0);
+        let ledger = self.rows.iter().filter(|(table, _)| table.name == LEDGER).map(|(_, rows)| rows.len());
+        Preview {
+            erased: Erased { visits: self.visits.len(), pages: pages.len(), ledger_entries: ledger.sum() },
+            pages: pages.into_iter().map(|(page, (_, count))| (page, count)).collect(),
+            others: counts.map(|(what, count)| Counted { what: what.into(), count }).collect(),
+        }
+    }
+}
+
+pub(super) fn page_at(row: &Row, column: usize) -> rusqlite::Result<Option<PageId>> {
+    Ok(row.get::<_, Option<u32>>(column)?.map(PageId))
+}

@@ -1,0 +1,80 @@
+use super::*;
+use crate::circles::syncthing;
+
+#[test]
+fn no_forget_from_before_a_device_joined_erases_there() {
+    let (desk, laptop) = (alone(), alone());
+    desk.import(&[read("https://b.example/", "Kettles", 60)]);
+    laptop.import(&[read("https://a.example/", "Teapots", 60)]);
+    laptop.run(&["forget", "--site", "b.example"]);
+    let invitation = desk.run(&["devices", "create", &folder_of(&desk)]);
+    desk.run(&["forget", "--site", "a.example"]);
+    run_shifted(&desk, "+365d", &["forget", "--page", "https://a.example/"]);
+    laptop.feed(&["devices", "join", &folder_of(&desk)], &invitation);
+    for user in [&desk, &laptop] {
+        user.run(&["devices", "sync"]);
+        assert_eq!(user.json_lines(&["export"]).len(), 1);
+    }
+}
+
+#[test]
+fn a_folder_may_be_named_from_home_and_leaving_says_when_it_is_out_of_reach() {
+    let user = alone();
+    let create = json!({ "folder": "~/synced" }).to_string();
+    assert!(
+        user.command(&["call", "devices_create", &create])
+            .env("HOME", user.scratch.path())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    // As when its drive is not mounted.
+    std::fs::rename(folder_of(&user), user.scratch.path().join("away")).unwrap();
+    std::fs::create_dir(folder_of(&user)).unwrap();
+    assert!(user.messages(&["devices", "leave"], "").contains("out of reach"));
+    assert_eq!(user.call("devices", json!({})), Value::Null);
+}
+
+#[test]
+fn borrowed_legibility_rules_follow_their_lender_through_untouched_reading() {
+    let (desk, laptop) = (alone(), alone());
+    let start_from =
+        |preset| desk.call("legibility_edit", json!({ "action": "start_from", "preset": preset }))["rules"].clone();
+    let rule = start_from("ageing")[0].clone();
+    pair(&desk, &laptop);
+    laptop.call(
+        "legibility_feedback",
+        json!({ "url": null, "act": [{ "from": rule["from"], "to": rule["to"], "verdict": "kept" }] }),
+    );
+    let newer = start_from("low_vision");
+    laptop.run(&["devices", "sync"]);
+    assert_eq!(laptop.call("legibility_profile", json!({}))["rules"], newer);
+}
+
+#[test]
+fn forgets_and_conflicting_choices_go_through_syncthing() {
+    let (desk, laptop) = (alone(), alone());
+    let [here, there] = syncthing::pair([desk.scratch.path(), laptop.scratch.path()]);
+    let invitation = desk.run(&["devices", "create", here.folder.to_str().unwrap(), "--name", "Desk"]);
+    let history = ["wombat", "numbat", "quokka"].map(|name| read(&format!("https://{name}.example/"), name, 60));
+    [&desk, &laptop].iter().for_each(|user| user.import(&history));
+    eventually(|| {
+        laptop.output(&["devices", "join", there.folder.to_str().unwrap()], &invitation).status.success().then_some(())
+    });
+
+    // A command reads the folder only after its own change, so the desk's newer choice does not know of the laptop's.
+    let rule = |privacy| json!([{ "kind": "site_privacy", "site": "quokka.example", "privacy": privacy }]);
+    laptop.call("choose", rule("private"));
+    desk.call("choose", rule("ordinary"));
+    desk.run(&["forget", "--site", "wombat.example"]);
+    laptop.run(&["forget", "--page", "https://numbat.example/"]);
+    for user in [&desk, &laptop] {
+        eventually(|| {
+            [&desk, &laptop].iter().for_each(|user| _ = user.run(&["devices", "sync"]));
+            (exported(user, "title") == json!(["quokka"])).then_some(())
+        });
+        assert_eq!(user.call("choices", json!({ "show_private": true })), rule("private"));
+        assert_eq!([user.files_with("wombat"), user.files_with("numbat")].concat(), [""; 0]);
+    }
+}

@@ -1,0 +1,95 @@
+// What a forget takes, and what only may belong.
+import type { Also, ForgetPreview, Forgotten, Listed, Listing } from "../../api/generated";
+import { count, Icon, Switch } from "../kit";
+import { showPrivate } from "../kit/state";
+
+export const amounts = ({ visits, pages, ledger_entries, others }: ForgetPreview | Forgotten) =>
+  [
+    `${count(visits, "visit")} to ${count(pages, "page or search", "pages and searches")}, and ${count(ledger_entries, "ledger entry", "ledger entries")}.`,
+    ...others.map(({ what, count }) => `Also ${what}: ${count}.`),
+  ].join(" ");
+
+function Entry({ listed: { kind, title, url, visits, is_partial } }: { listed: Listed }) {
+  const place = kind === "search" ? "A search" : url.replace(/^https?:\/\/(www\.)?/, "");
+  return (
+    <>
+      <span class="entry">
+        <span class="clip">{title || place}</span>
+        <small class="clip muted">{place}</small>
+      </span>
+      <small class="muted">
+        {kind === "passage" ? "a passage" : `${count(visits, "visit")}${is_partial ? "; others stay" : ""}`}
+      </small>
+    </>
+  );
+}
+
+function Rest({ of: { first, count: all, hidden } }: { of: Listing }) {
+  const more = all - hidden - first.length;
+  return (
+    <>
+      {more > 0 && <p class="small muted">And {more.toLocaleString()} more.</p>}
+      {hidden > 0 && (
+        <p class="row small muted">
+          <span>
+            <Icon name="lock" /> {hidden.toLocaleString()} of them {hidden === 1 ? "is" : "are"} private, and not listed.
+          </span>
+          <button class="quiet" onClick={() => showPrivate.set(true)}>
+            Show private
+          </button>
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Going({ preview }: { preview: ForgetPreview }) {
+  const { going, ledger_entries, others } = preview;
+  if (going.count + ledger_entries + others.length === 0) return <strong>Nothing that is stored here matches.</strong>;
+  return (
+    <>
+      <strong>This erases {amounts(preview)}</strong>
+      <ul class="list forget-list" aria-label="What goes" tabIndex={0} hidden={!going.first.length}>
+        {going.first.map((listed) => (
+          <li key={listed.id}>
+            <Entry listed={listed} />
+          </li>
+        ))}
+      </ul>
+      <Rest of={going} />
+    </>
+  );
+}
+
+export function Maybe({ of, also, onChange }: { of: Listing; also: Also; onChange: (also: Also) => void }) {
+  if (!of.count) return null;
+  const ticked = also === "all" ? of.first.map(({ id }) => id) : also === "none" ? [] : also.these;
+  const tick = (id: string, on: boolean) => onChange({ these: on ? [...ticked, id] : ticked.filter((it) => it !== id) });
+  return (
+    <>
+      <strong>These only may belong. They stay unless you tick them.</strong>
+      <ul class="list forget-list" aria-label="What only may belong" hidden={!of.first.length}>
+        {of.first.map((listed) => (
+          <li key={listed.id}>
+            <label>
+              <input
+                type="checkbox"
+                checked={ticked.includes(listed.id)}
+                onChange={(event) => tick(listed.id, event.currentTarget.checked)}
+              />
+              <Entry listed={listed} />
+            </label>
+          </li>
+        ))}
+      </ul>
+      <Rest of={of} />
+      {(of.count > 1 || !of.first.length) && (
+        <Switch
+          label={of.count > 1 ? `Forget all ${of.count.toLocaleString()} too` : "Forget it too"}
+          checked={also === "all"}
+          onChange={(on) => onChange(on ? "all" : "none")}
+        />
+      )}
+    </>
+  );
+}
