@@ -3,7 +3,7 @@ CARGO ?= cargo
 DEBUG = target/debug/privet
 RELEASE = target/release/privet
 
-.PHONY: run build deb test lint test-peers test-shared fuzz bench eval eval-legibility
+.PHONY: run build deb extension test lint test-peers test-shared fuzz bench eval eval-legibility
 
 run: build
 	$(RELEASE)
@@ -54,6 +54,10 @@ eval-legibility:
 
 deb: build
 	packaging/build-deb
+
+extension:
+	scripts/install-tools test
+	packaging/extension/build
 
 # Takes PEER_URL or PEER_COMMAND: see docs/speed.md.
 bench: build

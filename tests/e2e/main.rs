@@ -17,6 +17,7 @@ mod import;
 mod later_changes;
 mod ledger;
 mod legibility;
+mod panel;
 mod peers;
 mod port;
 mod privacy;

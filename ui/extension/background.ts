@@ -4,7 +4,7 @@ import { COMMANDS } from "./commands";
 import { type Held, held, keep, withReport } from "./held";
 import type { Invitation } from "./invitation";
 import { Away, call, isKnownAt, isPaired, pair, reach } from "./link";
-import type { Answer, FromExtension, FromPage, Status } from "./messages";
+import type { Answer, FromPage, Message, Status } from "./messages";
 import { isPauseDue, notePause, tellPauses } from "./pauses";
 import { dropTrail, noteAddress, wholeReferrer } from "./trail";
 
@@ -66,8 +66,9 @@ async function pause(paused: boolean): Promise<void> {
   await deliver();
 }
 
-async function answer(message: FromPage | FromExtension, sender: Sender): Promise<unknown> {
+async function answer(message: Message, sender: Sender): Promise<unknown> {
   if (message.kind === "from_page") return answerPage(message, sender);
+  if (message.kind === "is_open") return (await reach()).link === "open";
   // Chromium gives a frame in a page an address that changes with each start, so the scheme is compared.
   if (!sender.url?.startsWith(location.protocol)) throw new Error("A page cannot ask that.");
   switch (message.kind) {
@@ -77,6 +78,8 @@ async function answer(message: FromPage | FromExtension, sender: Sender): Promis
       return inTurn(() => pairAgain(message.invitation));
     case "status":
       return status();
+    case "tab_address":
+      return sender.tab?.url;
     case "pause":
       return inTurn(() => pause(message.paused));
     case "discard":

@@ -1,9 +1,10 @@
 // One folder for each browser. They differ only in the manifest.
-import { copyFile, cp, readFile, writeFile } from "node:fs/promises";
+import { cp, readFile, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { ICONS, manifest } from "./manifest";
+import { manifest } from "./manifest";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -11,18 +12,16 @@ export async function buildExtension(outDir: string): Promise<void> {
   const [chromium, firefox] = [join(outDir, "chromium"), join(outDir, "firefox")];
   // Not minified, so that a user or a store's review can read what runs.
   await build({
-    entryPoints: ["background.ts", "content.ts", "frame.ts", "popup.tsx"].map(path),
+    entryPoints: ["background.ts", "content.ts", "frame.ts", "panel.tsx", "popup.tsx"].map(path),
     outdir: chromium,
     bundle: true,
     target: ["chrome130", "firefox142"],
     logLevel: "warning",
   });
-  const files = [
-    "popup.html",
-    "../page/frame.html",
-    ...Object.values(ICONS).map((icon) => `../../src-tauri/icons/${icon}`),
-  ];
-  await Promise.all(files.map((file) => copyFile(path(file), join(chromium, basename(file)))));
+  const files = ["icons", "panel.html", "popup.html", "../page/frame.html", "../../LICENSE"];
+  await Promise.all(files.map((file) => cp(path(file), join(chromium, basename(file)), { recursive: true })));
+  const preact = createRequire(import.meta.url).resolve("preact/package.json");
+  await cp(join(preact, "../LICENSE"), join(chromium, "LICENSE-preact"));
   await cp(chromium, firefox, { recursive: true });
 
   const version = /^version = "(.+)"/m.exec(await readFile(path("../../Cargo.toml"), "utf8"))?.[1];

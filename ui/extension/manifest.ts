@@ -3,13 +3,14 @@ import { COMMANDS } from "./commands";
 export type Browser = "chromium" | "firefox";
 
 const WEB = ["http://*/*", "https://*/*"];
-export const ICONS = { 32: "32x32.png", 128: "128x128.png" };
+const ICONS = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `icons/${size}.png`]));
 
 export function manifest(browser: Browser, version: string): object {
   const shared = {
     manifest_version: 3,
     name: "Privet",
-    description: "Lets the Privet app on this computer learn from what you read. It talks to nothing else.",
+    description:
+      "Shows search results in your own order, learned from what you read. It talks only to the Privet app on this computer.",
     version,
     icons: ICONS,
     incognito: "not_allowed",
@@ -29,8 +30,8 @@ export function manifest(browser: Browser, version: string): object {
     },
   };
   const permissions = ["alarms", "contextMenus", "storage"];
-  // Pages cannot guess its address, and so can neither frame it nor tell that the extension is there.
-  const frame = { resources: ["frame.html"], matches: WEB };
+  // Pages cannot guess their address, and so can neither frame them nor tell that the extension is there.
+  const frame = { resources: ["frame.html", "panel.html"], matches: WEB };
   if (browser === "chromium") {
     return {
       ...shared,
@@ -57,7 +58,9 @@ export function manifest(browser: Browser, version: string): object {
         id: "extension@privet.invalid",
         strict_min_version: "142.0",
         // Mozilla counts what is handed to an app on the same computer as collected.
-        data_collection_permissions: { required: ["browsingActivity", "websiteContent", "websiteActivity"] },
+        data_collection_permissions: {
+          required: ["browsingActivity", "searchTerms", "websiteContent", "websiteActivity"],
+        },
       },
     },
   };

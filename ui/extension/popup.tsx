@@ -4,6 +4,8 @@ import type { PageChoiceKind, PageInFront, PageStatus } from "../api/generated";
 import { invitationIn } from "./invitation";
 import { ask, call, type Status } from "./messages";
 import "./popup.css";
+import { chooseFor } from "./results/preferences";
+import { HAS_PANEL } from "./results/watch";
 
 type Act = (work: () => Promise<unknown>) => void;
 
@@ -11,6 +13,8 @@ interface Seen extends Status {
   url: string;
   windowId: number;
   app?: PageStatus;
+  /** Missing where the page has no content script. */
+  hasPanel?: boolean;
 }
 
 async function look(): Promise<Seen> {
@@ -20,7 +24,8 @@ async function look(): Promise<Seen> {
   ]);
   const url = tab?.url ?? "";
   const app = status.link === "open" ? await call("page_status", { url }) : undefined;
-  return { ...status, url, windowId: tab?.windowId ?? chrome.windows.WINDOW_ID_CURRENT, app };
+  const hasPanel = tab?.id && (await chrome.tabs.sendMessage(tab.id, HAS_PANEL, { frameId: 0 }).catch(() => undefined));
+  return { ...status, url, windowId: tab?.windowId ?? chrome.windows.WINDOW_ID_CURRENT, app, hasPanel };
 }
 
 /** Pairs as soon as the field holds a whole code. */
@@ -74,6 +79,15 @@ function ThisPage({ url, page, act }: { url: string; page: PageInFront; act: Act
   );
 }
 
+function PanelChoice({ url, isOn, act }: { url: string; isOn: boolean; act: Act }) {
+  return (
+    <label class="option">
+      <input type="checkbox" checked={isOn} onChange={() => act(() => chooseFor(new URL(url), !isOn))} /> Show this
+      site’s search results in Privet’s order
+    </label>
+  );
+}
+
 function Waiting({ held, act }: { held: number; act: Act }) {
   return (
     <p>
@@ -106,7 +120,7 @@ function Popup() {
   return (
     <main class="stack">
       <header class="row">
-        <img src="32x32.png" alt="" />
+        <img src="icons/48.png" alt="" />
         <h1 class="grow">Privet</h1>
         {isPaired && (
           <button onClick={() => act(() => ask({ kind: "pause", paused: !paused }))}>
@@ -125,6 +139,7 @@ function Popup() {
       )}
       {!!seen?.held && <Waiting held={seen.held} act={act} />}
       {seen?.app?.page && <ThisPage url={seen.url} page={seen.app.page} act={act} />}
+      {isPaired && seen.hasPanel !== undefined && <PanelChoice url={seen.url} isOn={seen.hasPanel} act={act} />}
       {seen && !isPaired && <Pairing act={act} />}
       {seen?.link === "closed" && (
         <details>

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use crate::context::Context;
 use crate::query::Asker;
-use crate::searches::Searches;
+use crate::searches::{Search, Searches};
 use crate::state::{Ranked, State};
 use crate::task::Command;
 
@@ -30,13 +30,16 @@ pub struct Rejection {
 
 impl Searches {
     pub fn open_result(&self, choice: ResultChoice) -> Result<()> {
-        let Context { profile, learner, clicks, .. } = &*self.context;
         // A search that has left the memory may have been private.
         let Ok(search) = self.find(&choice.id, Asker::Owner) else {
-            return clicks.note(&Address::parse(&choice.url)?, Hidden::NoTrace);
+            return self.context.clicks.note(&Address::parse(&choice.url)?, Hidden::NoTrace);
         };
-        let state = search.state();
-        let Ranked { result, lifted_by_private, .. } = shown(&state, &choice.url)?;
+        self.learn_click(&search, &search.state(), &choice.url)
+    }
+
+    pub(crate) fn learn_click(&self, search: &Search, state: &State, url: &str) -> Result<()> {
+        let Context { profile, learner, clicks, .. } = &*self.context;
+        let Ranked { result, lifted_by_private, .. } = shown(state, url)?;
         let Some(query) = state.row else { return clicks.note(&result.address, Hidden::NoTrace) };
         let private = state.route.is_private() || *lifted_by_private;
         if private {

@@ -10,6 +10,7 @@ mod feedback;
 mod giveaway;
 mod hinting;
 pub mod json;
+mod panel;
 pub mod preview;
 mod query;
 mod ranking;

@@ -98,6 +98,11 @@ impl Query {
         self.asker == Asker::Owner && self.redirect.is_none()
     }
 
+    /// Its results come from an engine's page in the user's browser.
+    pub fn is_given(&self) -> bool {
+        self.sources.iter().any(|source| source.is_given())
+    }
+
     pub fn labels(&self, sources: &[usize]) -> Vec<String> {
         sources.iter().map(|&source| self.sources[source].settings.label()).collect()
     }

@@ -164,7 +164,7 @@ impl Route {
         let is_remote = |&source: &usize| query.sources[source].remote().is_some();
         let first = (0..query.sources.len()).find(is_remote);
         (0..query.sources.len()).filter(move |source| match self.reach {
-            _ if !is_remote(source) => true,
+            _ if !is_remote(source) => !query.is_given(),
             Reach::NoEngine => false,
             Reach::OneEngine => first == Some(*source),
             Reach::AllEngines => true,

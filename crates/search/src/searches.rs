@@ -16,7 +16,7 @@ use crate::query::{Asker, Query, SearchRequest};
 use crate::state::State;
 use crate::task::{Command, Routed, Task};
 
-/// For the owner and for guests each, so that guests cannot push out the owner's.
+/// For the owner, for guests and for engines' pages each, so that none can push out another's.
 const KEPT: usize = 48;
 const KEPT_FOR: Duration = Duration::from_secs(6 * 3600);
 /// Searches that wait for engines. More are refused. Guests have places of their own, so they cannot take the owner's.
@@ -55,15 +55,14 @@ impl Searches {
     }
 
     /// For the results that an engine has given to the user's own browser. Nothing is sent.
-    #[expect(dead_code, reason = "the extension's panel will call it")]
     pub(crate) async fn start_given(
         &self,
         request: SearchRequest,
-        engine: Source,
+        engine: Arc<Source>,
         results: Vec<SearchResult>,
     ) -> Result<Arc<Search>> {
         let query = blocking(|| Query::new(&self.context, request, Asker::Owner))?;
-        let query = Query { redirect: None, sources: vec![Arc::new(engine)], ..query };
+        let query = Query { redirect: None, sources: vec![engine], ..query };
         self.launch(query, |task| task.take_given(0, Found { results, ..Found::default() })).await
     }
 
@@ -84,8 +83,9 @@ impl Searches {
         let mut kept = self.kept.lock();
         let mut of_asker = 0;
         kept.retain(|old| {
-            of_asker += usize::from(old.query.asker == search.query.asker);
-            old.started.elapsed() < KEPT_FOR && (old.query.asker != search.query.asker || of_asker < KEPT)
+            let is_alike = old.query.asker == search.query.asker && old.query.is_given() == search.query.is_given();
+            of_asker += usize::from(is_alike);
+            old.started.elapsed() < KEPT_FOR && (!is_alike || of_asker < KEPT)
         });
         kept.push_front(search.clone());
         tokio::spawn(routed.run());

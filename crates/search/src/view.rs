@@ -51,22 +51,22 @@ pub struct SearchView {
     /// The engines that have yet to answer.
     waiting: Vec<String>,
     /// One list for each page of results.
-    pages: Vec<Vec<ResultView>>,
+    pub(crate) pages: Vec<Vec<ResultView>>,
     /// The order that the user has made the default.
     order: Order,
     has_more: bool,
     /// How many results were from blocked sites.
-    blocked: usize,
+    pub(crate) blocked: usize,
     failures: Vec<EngineFailure>,
     /// Matches among the user's own pages.
-    history: Vec<PageView>,
+    pub(crate) history: Vec<PageView>,
     /// How many more there are, which are private or not yet classified.
     hidden_history: usize,
     privacy: PrivacyReport,
 }
 
 #[derive(Serialize, TS)]
-struct ResultView {
+pub(crate) struct ResultView {
     url: String,
     /// Empty for a local document, which `read_document` opens.
     site: String,

@@ -92,6 +92,26 @@ export class Firefox {
       .value;
   }
 
+  /** Later commands go to the frame in that element's shadow root, until the next `goto`. */
+  async enterFrameIn(host: string): Promise<void> {
+    const shadowRoot = await this.reference("WebDriver:GetShadowRoot", { id: await this.find(host) });
+    const inside = { shadowRoot, using: "css selector", value: "iframe" };
+    const element = await this.reference("WebDriver:FindElementFromShadowRoot", inside);
+    await this.send("WebDriver:SwitchToFrame", { element });
+  }
+
+  async click(selector: string): Promise<void> {
+    await this.send("WebDriver:ElementClick", { id: await this.find(selector) });
+  }
+
+  private find(selector: string): Promise<string | undefined> {
+    return this.reference("WebDriver:FindElement", { using: "css selector", value: selector });
+  }
+
+  private async reference(command: string, parameters: object): Promise<string | undefined> {
+    return Object.values((await this.send<{ value: Record<string, string> }>(command, parameters)).value)[0];
+  }
+
   /** Real input, as WebDriver's action sequences describe it. */
   async act(type: "pointer" | "wheel" | "key", ...actions: object[]): Promise<void> {
     await this.send("WebDriver:PerformActions", { actions: [{ type, id: type, actions }] });

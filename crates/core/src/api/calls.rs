@@ -4,9 +4,10 @@ use privet_features::calendar::CalendarRequest;
 use privet_features::reading::FromPage;
 use privet_profile::clicks::Hidden;
 use privet_profile::{Error, pausing};
+use privet_search::Searches;
 use privet_search::suggest::{self, Typed};
 
-use super::{Call, Nothing, Showing};
+use super::{Call, Context, Nothing, Showing};
 use crate::access::Access::{Extension, Guest, Owner};
 use crate::{doctor, forgetting, status};
 
@@ -156,10 +157,18 @@ fn browser() -> Vec<Call> {
         Call::new("interest_reasons", Owner, |privet, input| privet.tracker.interest_reasons(input)),
         Call::new("page_status", Extension, |privet, input| privet.tracker.page_status(input)),
         Call::new("choose_for_page", Extension, |privet, input| privet.tracker.choose_for_page(input)),
+        Call::waiting("panel_search", Extension, async |it, input| panel(&it)?.panel_search(input).await),
+        Call::waiting("panel_open", Extension, async |it, input| panel(&it)?.panel_open(input).await),
+        Call::waiting("panel_accept_hint", Extension, async |it, input| panel(&it)?.panel_accept_hint(input).await),
         Call::new("browser_setup", Owner, |privet, Nothing {}| privet.proxy_keys.browser_setup()),
         Call::new("confirm_authority", Owner, |privet, input| privet.proxy_keys.confirm_authority(input)),
         Call::new("renew_proxy_password", Owner, |privet, Nothing {}| privet.proxy_keys.renew_proxy_password()),
     ]
+}
+
+/// The proxy's password has the extension's access too, but no panel.
+fn panel(Context { privet, caller }: &Context) -> Result<&Searches, Error> {
+    if caller.access == Owner || caller.browser.is_some() { Ok(&privet.searches) } else { Err(Error::Denied) }
 }
 
 fn legibility() -> Vec<Call> {

@@ -20,6 +20,8 @@ pub struct Source {
 enum Kind {
     Remote(Box<Engine>, Arc<Paces>),
     Embedded(Embedded),
+    /// An engine that the user's browser has asked. Privet has no way to ask it.
+    Given,
 }
 
 /// Where an engine's next page starts.
@@ -56,10 +58,26 @@ impl Source {
         Ok(Self { settings, kind })
     }
 
+    /// The engine whose results page is at that address. It has the budget of the same engine in the settings.
+    pub(crate) fn given(page: &Address) -> Self {
+        let is_named = |kind: &EngineKind| page.site().rsplit('.').nth(1) == Some(kind.name());
+        let built_in = [EngineKind::Duckduckgo, EngineKind::Brave, EngineKind::Kagi].into_iter().find(is_named);
+        let settings = EngineSettings {
+            name: Some(page.site().into()),
+            url: built_in.is_none().then(|| page.url().origin().ascii_serialization()),
+            ..EngineSettings::of(built_in.unwrap_or(EngineKind::Description))
+        };
+        Self { settings, kind: Kind::Given }
+    }
+
+    pub(crate) fn is_given(&self) -> bool {
+        matches!(self.kind, Kind::Given)
+    }
+
     pub fn remote(&self) -> Option<&Engine> {
         match &self.kind {
             Kind::Remote(engine, _) => Some(engine),
-            Kind::Embedded(_) => None,
+            Kind::Embedded(_) | Kind::Given => None,
         }
     }
 
@@ -74,7 +92,11 @@ impl Source {
 
     /// The query text that it would get with the hint.
     pub fn wording(&self, query: &str, hint: &Hint) -> String {
-        self.remote().map_or_else(|| query.into(), |engine| engine.wording(query, Some(hint)))
+        match &self.kind {
+            Kind::Remote(engine, _) => engine.wording(query, Some(hint)),
+            Kind::Embedded(_) => query.into(),
+            Kind::Given => format!("{query} {}", hint.words()),
+        }
     }
 
     /// Whoever gets the requests. The budget goes by this, so renaming an engine does not renew it.
@@ -109,6 +131,7 @@ impl Source {
                 let start = if let Some(Next::Embedded(start)) = from { *start } else { 0 };
                 blocking(|| engine.search(ledger, query, hint, start))
             }
+            Kind::Given => Err(not_askable()),
         }
     }
 
@@ -127,6 +150,7 @@ impl Source {
                 0 => Err(Failure::new(FailureKind::Refused, "has no text, Markdown or HTML file in its `path`")),
                 documents => Ok(format!("holds {}", counted(documents, "document"))),
             },
+            Kind::Given => Err(not_askable()),
         }
     }
 
@@ -134,6 +158,10 @@ impl Source {
         let Kind::Embedded(engine) = &self.kind else { return None };
         engine.library().ok()?.document(address).cloned()
     }
+}
+
+fn not_askable() -> Failure {
+    Failure::new(FailureKind::Refused, "is asked only by your browser")
 }
 
 fn counted(count: usize, thing: &str) -> String {
