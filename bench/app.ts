@@ -49,7 +49,7 @@ async function searches(): Promise<void> {
   const times = await medians(SEARCHES, [...ours, () => peer.search("json"), () => peer.search("html")]);
   row("Search as JSON, ms", times);
   row("Search as the peer's HTML page, ms", [NaN, NaN, NaN, times[4]]);
-  const isHinted = (answer: string) => (JSON.parse(answer) as JsonResults).privacy.sent.length > 1;
+  const isHinted = (answer: string) => (JSON.parse(answer) as JsonResults).privacy.offer !== undefined;
   row("Searches with a hint, %", answers.map((list) => (100 * list.filter(isHinted).length) / list.length));
 
   await sleep(2_000);

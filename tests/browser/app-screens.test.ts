@@ -216,7 +216,7 @@ test("every screen passes axe, light and dark, and fits a phone", async () => {
   await page.getByRole("option").first().waitFor();
   await assertUsable("suggestions");
   await search(page, "python");
-  await page.locator(".strip summary").click();
+  await page.locator(".strip > summary").click();
   await page.locator(".result").getByRole("button").first().click();
   await assertUsable("results");
 });

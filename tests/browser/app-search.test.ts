@@ -36,9 +36,19 @@ async function pick(result: number, item: RegExp) {
   await page.getByRole("menuitem", { name: item }).click();
 }
 
-test("the strip has the exact text sent, and a switch gives the engine's own order", async () => {
+test("a hint leaves only when its button is pressed, and the strip says what has left", async () => {
+  await search(page, "jaguar");
+  assert.match(await page.locator(".strip > summary").innerText(), /^Only your query was sent, to \w+\.$/);
+  assert.deepEqual([...new Set(engine.queries)], ["jaguar"]);
+  const offered = await page.locator(".offer em").innerText();
+  await page.getByRole("button", { name: `Also search ${offered}` }).click();
+  assert.equal(await page.locator(".strip > summary code").innerText(), offered);
+  assert.equal(engine.queries.at(-1), offered);
+  assert.equal(await page.locator(".offer").count(), 0);
+});
+
+test("a switch gives the engine's own order", async () => {
   const titles = await search(page, "jaguar");
-  assert.deepEqual(await page.locator(".strip summary code").allTextContents(), engine.queries);
   const given = fromLibrary(new URLSearchParams({ q: "jaguar" })).map(({ title }) => title);
   assert.notDeepEqual(titles, given);
   await page.getByLabel("Engines’ order").check();

@@ -43,9 +43,10 @@ test("a search puts the reader's meaning first, and shows exactly what was sent"
   await search("jaguar");
   const [first] = await window.texts(".result");
   assert.match(first ?? "", /cat|cubs|wild/i);
-  assert.match(first ?? "", /you read|your reading/);
-  assert.equal(engine.queries.length, 2);
-  assert.deepEqual(await window.texts(".strip summary code"), engine.queries);
+  assert.match(first ?? "", /you have read|your usual subjects/i);
+  assert.deepEqual([...new Set(engine.queries)], ["jaguar"]);
+  assert.match((await window.texts(".strip > summary"))[0] ?? "", /Only your query was sent/);
+  assert.match((await window.texts(".offer button"))[0] ?? "", /^Also search jaguar \w/);
 });
 
 test("a result opens in the system's browser, and the window stays", async () => {

@@ -78,6 +78,27 @@ fn a_visit_is_weighed_against_the_other_members_reading() {
 }
 
 #[test]
+fn a_visit_that_turns_private_leaves_the_share_at_once() {
+    let (user, minutes) =
+        (User::new("engines = []"), |count| jiff::Timestamp::now() - jiff::SignedDuration::from_mins(count));
+    let read = |page: &str, title: &str, ago| json!({ "url": url(page), "title": title, "time": minutes(ago) });
+    user.import(&[
+        read("Chess", "Chess openings", 90),
+        read("Notes", "Telescopes for beginners", 60),
+        read("Tea", "Green tea", 30),
+    ]);
+    let seat = Seat::own(&user);
+    seat.sync();
+    let (app, is_shared) = (user.serve(), |page| seat.share().contains(&url(page)));
+    assert!(["Chess", "Notes", "Tea"].into_iter().all(is_shared));
+
+    app.call("missed_pause", json!({ "from": minutes(40).as_millisecond(), "until": minutes(20).as_millisecond() }));
+    assert!(!is_shared("Tea"));
+    user.import(&[read("Notes", "Living with HIV: my diagnosis and treatment", 1)]);
+    assert!(!seat.share().contains("HIV") && !is_shared("Notes") && is_shared("Chess"));
+}
+
+#[test]
 fn members_recommend_to_each_other_until_one_leaves() {
     let (ann, bo) = (reader(&["Astronomy Telescope Galaxy", "Chess Chess_openings"]), reader(&["Astronomy"]));
     let hers = Seat::own(&ann);

@@ -22,7 +22,7 @@ fn namesakes(per_page: usize) -> FakeEngine {
     FakeEngine::start(move |request| {
         let numbers = per_page * (request.page - 1)..per_page * request.page;
         numbers
-            .map(|n| result(&format!("https://site{n}.example/"), &format!("Vesper ({})", THINGS[n % 10]), ""))
+            .map(|n| result(&format!("https://site{n}.example/"), &format!("Zephyr ({})", THINGS[n % 10]), ""))
             .collect()
     })
 }
@@ -51,11 +51,11 @@ fn a_reader_and_a_stranger_send_the_same_bytes() {
 #[test]
 fn an_ambiguous_query_with_a_short_list_goes_deeper_and_no_other_does() {
     for (query, per_page, pages) in [
-        ("vesper", 10, &[1, 2, 3][..]),
-        ("vesper", 5, &[1, 2, 3]),
-        ("vesper", 15, &[1, 2]),
-        ("vesper", 25, &[1]),
-        ("who wrote the novel called vesper and when", 10, &[1]),
+        ("zephyr", 10, &[1, 2, 3][..]),
+        ("zephyr", 5, &[1, 2, 3]),
+        ("zephyr", 15, &[1, 2]),
+        ("zephyr", 25, &[1]),
+        ("who wrote the novel called zephyr and when", 10, &[1]),
     ] {
         let engine = namesakes(per_page);
         let found = User::new(&engine.config()).json_lines(&["search", "--json", query]).remove(0);
@@ -74,13 +74,13 @@ fn first_results_do_not_wait_for_deeper_ones_and_outlast_their_failure() {
             let _ = released.lock().unwrap().recv();
             return axum::http::StatusCode::BAD_GATEWAY.into_response();
         }
-        let named = |thing: &str| result(&format!("https://{thing}.example/"), &format!("Vesper ({thing})"), "");
+        let named = |thing: &str| result(&format!("https://{thing}.example/"), &format!("Zephyr ({thing})"), "");
         let results = ["river", "guitar", "yacht", "comet"].map(named);
         axum::Json(json!({ "results": results })).into_response()
     });
     let user = User::new(&engine.config());
     let app = user.serve();
-    let id = app.call("search", json!({ "query": "vesper" }))["id"].clone();
+    let id = app.call("search", json!({ "query": "zephyr" }))["id"].clone();
     let early = eventually(|| {
         let view = app.call("search_update", json!({ "id": id, "revision": 0, "show_private": false }));
         Some(view).filter(|view| view["pages"][0] != json!([]))
@@ -151,7 +151,7 @@ fn a_hint_never_brings_back_what_the_query_rules_out() {
 
 #[test]
 fn a_result_opened_on_a_later_page_comes_first_next_time_unless_it_is_lowered_or_private() {
-    let (engine, query) = (namesakes(10), json!({ "query": "who wrote the novel called vesper and when" }));
+    let (engine, query) = (namesakes(10), json!({ "query": "who wrote the novel called zephyr and when" }));
     let user = User::new(&engine.config());
     let app = user.serve();
     let (view, later) = (app.search_view(query.clone()), "https://site15.example/");

@@ -29,12 +29,12 @@ fn a_request_that_never_left_is_not_called_sent() {
 
 #[test]
 fn the_ledger_lists_the_filters_that_each_engine_got() {
-    let (searxng, mwmbl) = (library_engine(), library_engine());
-    let user = User::new(&(searxng.config() + &mwmbl.config().replace("searxng", "mwmbl")));
-    user.output(&["search", "--language", "de", "--safe", "strict", QUERY], "");
+    let (searxng, other) = (library_engine(), library_engine());
+    let user = User::new(&(searxng.config() + &other.config().replace("searxng", "marginalia")));
+    user.output(&["search", "--region", "AT", "--safe", "strict", QUERY], "");
     let mut listed: Vec<_> = user.json_lines(&["ledger", "--json"]);
     listed.sort_by_key(|entry| entry["recipient"].to_string());
-    assert_eq!(column(&listed.into(), "filters"), ["", "language de, safe search strict"]);
+    assert_eq!(column(&listed.into(), "filters"), ["safe search strict", "region AT, safe search strict"]);
 }
 
 #[test]

@@ -19,15 +19,13 @@ fn a_personalized_search_goes_through_real_searx() {
     user.import(&sample_history());
     let app = user.serve();
 
-    let found = app.search("jaguar");
+    let found = app.search_hinted("jaguar");
     let first = found["results"][0]["content"].as_str().unwrap_or_else(|| panic!("{found} {}", searx.log()));
     assert!(["cat", "Cubs"].iter().any(|word| first.contains(word)), "{found}");
-    let sent = upstream.take_queries();
+    let (sent, pages): (Vec<_>, Vec<_>) =
+        upstream.take().into_iter().map(|request| (request.query, request.page)).unzip();
     assert_eq!(column(&found["privacy"]["sent"], "query"), sent);
-    assert!(sent.len() == 2 && sent[1].starts_with("jaguar "), "{sent:?}");
-
-    app.call("search_json", json!({ "query": "jaguar", "page": 2 }));
-    assert_eq!(upstream.take().pop().unwrap().page, 2);
+    assert!(pages.starts_with(&[1, 2]) && sent[sent.len() - 1].starts_with("jaguar "), "{sent:?}");
 
     // Searx would take the last three words for a time limit, a language and a redirect.
     app.search("R&D 5% 東京 <3 :en !!wikipedia");

@@ -76,7 +76,7 @@ fn a_click_that_private_pages_led_to_is_private() {
     let first = &view["pages"][0][0];
     assert_eq!(
         (&first["url"], &first["why"]),
-        (&json!("https://keeping-a-ball-python-as-a-pet.example/"), &json!("Close to your reading"))
+        (&json!("https://keeping-a-ball-python-as-a-pet.example/"), &Value::Null)
     );
     app.call("open_result", json!({ "id": view["id"], "url": first["url"] }));
     assert!(user.json_lines(&["export"]).iter().all(|visit| visit["private"] == true));
@@ -211,10 +211,11 @@ fn an_engine_that_picks_its_results_cannot_draw_out_more_than_the_budget() {
     let (interests, others): (Vec<_>, Vec<_>) = leaves.iter().step_by(12).partition(|topic| topic.0 % 2 == 0);
     let probed = interests.clone();
     let engine = FakeEngine::start(move |request| {
-        let number: usize = request.query.split(' ').nth(1).unwrap().parse().unwrap();
+        let name = request.query.split(' ').next().unwrap();
+        let number: usize = name.trim_start_matches("item").parse().unwrap();
         let pages =
             others.iter().cycle().skip(number).take(7).map(|&topic| page(topic, 0)).chain([page(probed[number], 4)]);
-        pages.map(|(url, title, text)| result(&url, &title, &text)).collect()
+        pages.map(|(url, title, text)| result(&url, &format!("{name} {title}"), &text)).collect()
     });
     let user = User::new(&format!("[privacy]\nlevel = 1\n{}", engine.config()));
     let read = interests.iter().flat_map(|&topic| (0..4).map(move |copy| page(topic, copy)));
@@ -223,7 +224,7 @@ fn an_engine_that_picks_its_results_cannot_draw_out_more_than_the_budget() {
     let mut shown = std::collections::BTreeSet::new();
     for half in [0..interests.len() / 2, interests.len() / 2..interests.len()] {
         let app = user.serve();
-        shown.extend(half.flat_map(|number| hinted_topics(&app.search_hinted(&format!("item {number}")))));
+        shown.extend(half.flat_map(|number| hinted_topics(&app.search_hinted(&format!("item{number}")))));
     }
     let exposure = &user.call("exposure", json!({}))[0];
     assert!(interests.len() as u64 > 2 * exposure["budget"].as_u64().unwrap());

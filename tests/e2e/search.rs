@@ -92,7 +92,7 @@ fn site_rules_and_bangs_stay_on_this_machine() {
     let undo = app.call("choose", json!(rules));
     let found = app.search("jaguar");
     let titles = column(&found["results"], "title");
-    assert_eq!((titles.len(), titles[0], titles[6]), (7, "The Fender Jaguar guitar", "Buying a used Jaguar saloon"));
+    assert_eq!((titles.len(), titles[0], titles[8]), (9, "The Fender Jaguar guitar", "Buying a used Jaguar saloon"));
     assert_eq!(
         app.search("big cats !ZOO")["redirect"].as_str().unwrap().replace("%20", "+"),
         "https://zoo.example/?q=big+cats"

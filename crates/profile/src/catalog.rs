@@ -18,6 +18,8 @@ pub(crate) struct Catalog {
     facts: RwLock<Vec<PageFacts>>,
     /// Also held from reading the database to writing `facts`, so that an older state never follows a newer.
     clicked_queries: Mutex<HashSet<PageId>>,
+    /// Pages that could be shared until their words changed, and now wait for the classifier.
+    in_question: Mutex<HashSet<PageId>>,
     /// Rises with each change that a snapshot depends on.
     version: AtomicU64,
 }
@@ -42,9 +44,32 @@ impl Catalog {
         Ok(())
     }
 
-    pub fn refresh(&self, store: &Store, ids: &[PageId], now: Timestamp) -> Result<()> {
-        let mut clicked = self.clicked_queries.lock();
-        let fresh = store.facts(ids, now)?;
+    /// Gives whether something that could be shared may no longer be: a page, a clicked query, or a visit.
+    pub fn refresh(&self, store: &Store, ids: &[PageId], rules: &Arc<Rules>, now: Timestamp) -> Result<bool> {
+        let (mut clicked, mut in_question) = (self.clicked_queries.lock(), self.in_question.lock());
+        let pages = self.under(rules.clone(), now);
+        let was_shareable = |page: &Judged| {
+            let counts = page.was_read() || clicked.contains(&page.facts.id);
+            in_question.remove(&page.facts.id) || counts && page.judgement.is_cleared_to_send()
+        };
+        let before = ids.iter().filter_map(|&id| pages.get(id)).filter(was_shareable);
+        let before: Vec<_> = before.map(|page| (page.facts.id, page.facts.weight, page.facts.private_weight)).collect();
+        drop(pages);
+        self.replace(store.facts(ids, now)?, &mut clicked);
+
+        let (pages, mut is_withdrawn) = (self.under(rules.clone(), now), false);
+        for (id, weight, private_weight) in before {
+            let Some(Judged { facts, judgement, .. }) = pages.get(id) else { continue };
+            is_withdrawn |= facts.weight < weight && facts.private_weight > private_weight;
+            match facts.pending && !judgement.is_private() {
+                true => _ = in_question.insert(id),
+                false => is_withdrawn |= !judgement.is_cleared_to_send(),
+            }
+        }
+        Ok(is_withdrawn)
+    }
+
+    fn replace(&self, fresh: Vec<PageFacts>, clicked: &mut HashSet<PageId>) {
         let (mut all, mut matters) = (self.facts.write(), false);
         for facts in fresh {
             clicked.extend(facts.clicks.iter().map(|click| click.query));
@@ -65,7 +90,6 @@ impl Catalog {
             }
         }
         self.version.fetch_add(matters.into(), Ordering::AcqRel);
-        Ok(())
     }
 }
 

@@ -88,14 +88,19 @@ impl Profile {
         let followed = self.follow(&change, lock);
         drop((shared, exclusive));
         self.upkeep.publish(&change);
-        outcome.and_then(|value| followed.map(|()| value))
+        if matches!((&followed, &change), (Ok(true), Change::Learned(_) | Change::Classified(_))) {
+            self.upkeep.publish(&Change::Decided(Vec::new()));
+        }
+        outcome.and_then(|value| followed.map(|_| value))
     }
 
-    fn follow(&self, change: &Change, lock: Lock) -> Result<()> {
+    /// Gives whether something that could be shared has turned private or doubtful.
+    fn follow(&self, change: &Change, lock: Lock) -> Result<bool> {
+        let mut is_withdrawn = false;
         match change {
             Change::Learned(pages) | Change::Classified(pages) | Change::Decided(pages) => {
                 self.embeddings.drop_changed(pages);
-                self.catalog.refresh(&self.store, pages, self.now())?;
+                is_withdrawn = self.catalog.refresh(&self.store, pages, &self.rules(), self.now())?;
             }
             Change::Unclassified | Change::Replaced => {
                 self.embeddings.clear();
@@ -107,7 +112,7 @@ impl Profile {
         if lock == Lock::Exclusive {
             *self.rules.write() = Arc::new(Rules::load(&self.store, self.tree)?);
         }
-        Ok(())
+        Ok(is_withdrawn)
     }
 
     /// No mark, rule or forget comes in while this is held: for checking something against the rules and sending it.

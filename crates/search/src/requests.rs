@@ -66,11 +66,7 @@ impl Requests {
                 trace,
                 sent: Mutex::default(),
             };
-            // A reply that one engine's reader cannot cope with must not cost the others' results.
-            let outcome = AssertUnwindSafe(exchange.run(&query, &circuit)).catch_unwind().await;
-            let outcome = outcome.unwrap_or_else(|_| {
-                Err(Failure::new(FailureKind::Unrecognised, "sent a reply that Privet failed to read"))
-            });
+            let outcome = contained(exchange.run(&query, &circuit)).await;
             let sent = exchange.sent.into_inner().into_iter().map(|(outgoing, _)| outgoing).collect();
             Arrival { source, request, sent, outcome }
         });
@@ -90,6 +86,12 @@ impl Requests {
         self.is_deepening &= !matches!(arrival.request, Request::Deeper(_));
         Some(arrival)
     }
+}
+
+/// A reply that one engine's reader cannot cope with is that engine's failure, and costs the others nothing.
+async fn contained(request: impl Future<Output = Result<Found, Failure>>) -> Result<Found, Failure> {
+    let panicked = |_| Err(Failure::new(FailureKind::Unrecognised, "sent a reply that Privet failed to read"));
+    AssertUnwindSafe(request).catch_unwind().await.unwrap_or_else(panicked)
 }
 
 struct Exchange<'a> {
@@ -138,5 +140,16 @@ impl privet_outbound::Ledger for Exchange<'_> {
         if let Some((_, entry)) = self.sent.lock().pop() {
             self.context.ledger.note_unsent(entry);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_arrives_as_a_failure() {
+        let outcome = contained(async { panic!("a reader's fault") }).now_or_never().unwrap();
+        assert_eq!(outcome.unwrap_err().kind, FailureKind::Unrecognised);
     }
 }
