@@ -24,6 +24,7 @@ mod privacy;
 mod proxy;
 mod reading;
 mod recommend;
+mod review;
 mod rules;
 mod search;
 mod support;

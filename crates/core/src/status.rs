@@ -67,7 +67,7 @@ fn profile_status(privet: &Privet, caller: &Caller) -> Result<ProfileStatus> {
         setup_done: is_set_up(profile)?,
         encoder: encoder.state(),
         pages: snapshot.counts,
-        offer_multilingual: is_english && snapshot.counts.foreign >= (snapshot.counts.total() / 10).max(20),
+        offer_multilingual: is_english && snapshot.counts.has_much_foreign(),
         marks_unreadable: snapshot.rules.unreadable,
         troubles,
         data_folder: privet.folder().display().to_string(),

@@ -64,6 +64,25 @@ pub enum LegibilityMode {
     Automatic,
 }
 
+/// Something that makes pages private.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PrivacyRule {
+    Site(String),
+    /// The address looks like mail, banking or an intranet.
+    PersonalSite,
+    Word(String),
+    OwnTopic(String),
+    /// By the topic's lasting id.
+    Mark(String),
+}
+
+impl PrivacyRule {
+    pub fn is_about_site(&self) -> bool {
+        matches!(self, Self::Site(_) | Self::PersonalSite)
+    }
+}
+
 /// A subject and its setting. `None` and `false` mean the default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -103,6 +122,15 @@ pub enum Choice {
         page: Fingerprint,
         private: bool,
     },
+    /// "This isn't private", of a page or a query. It holds against these rules alone.
+    NotPrivatePage {
+        page: Fingerprint,
+        despite: Option<Vec<PrivacyRule>>,
+    },
+    NotPrivateSite {
+        site: Site,
+        despite: Option<Vec<PrivacyRule>>,
+    },
     /// Corrects the classifier.
     PageTopic {
         page: Fingerprint,
@@ -134,6 +162,8 @@ impl Choice {
             Self::PrivateWord { word, .. } => format!("private_word {word}"),
             Self::OwnTopic { name, .. } => format!("own_topic {name}"),
             Self::PrivatePage { page, .. } => format!("private_page {}", page.0),
+            Self::NotPrivatePage { page, .. } => format!("not_private_page {}", page.0),
+            Self::NotPrivateSite { site, .. } => format!("not_private_site {site}"),
             Self::PageTopic { page, .. } => format!("page_topic {}", page.0),
             Self::Bang { name, .. } => format!("bang {name}"),
             Self::SiteLegibility { site, .. } => format!("site_legibility {site}"),
@@ -150,6 +180,7 @@ impl Choice {
             Self::SiteRank { rank, private, .. } => (*rank, *private) = (None, false),
             Self::PatternRank { rank, .. } => *rank = None,
             Self::PrivateWord { private, .. } | Self::PrivatePage { private, .. } => *private = false,
+            Self::NotPrivatePage { despite, .. } | Self::NotPrivateSite { despite, .. } => *despite = None,
             Self::OwnTopic { examples, .. } => *examples = None,
             Self::SiteLegibility { mode, .. } => *mode = None,
             Self::Acronym { long, .. } => *long = None,

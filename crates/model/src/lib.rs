@@ -16,7 +16,7 @@ mod typed;
 mod visit;
 
 pub use address::{Address, AddressError, Site};
-pub use choice::{Choice, Fingerprint, LegibilityMode, SitePrivacy, SiteRank};
+pub use choice::{Choice, Fingerprint, LegibilityMode, PrivacyRule, SitePrivacy, SiteRank};
 pub use classification::{Classification, Embedding, ReadPage, Scored, Standing};
 pub use clock::Clock;
 pub use purpose::Purpose;

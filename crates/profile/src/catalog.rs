@@ -158,11 +158,21 @@ impl Pages<'_> {
 
     /// By itself, by its page, by the earlier version that it read, or by the query that led to it.
     pub fn is_private_visit(&self, visit: &StoredVisit) -> bool {
-        visit.private || self.is_private(visit.page) || visit.query.or(visit.version).is_some_and(|it| self.hides(it))
+        let came_privately = || visit.private || visit.query.is_some_and(|query| self.hides(query));
+        visit.version.is_some_and(|version| self.hides(version))
+            || self
+                .get(visit.page)
+                .is_none_or(|page| page.is_private() || (came_privately() && !self.is_excepted(page.facts)))
     }
 
     pub fn may_send_visit(&self, visit: &StoredVisit) -> bool {
         !visit.private && self.may_send(visit.page) && visit.query.or(visit.version).is_none_or(|it| self.may_send(it))
+    }
+
+    /// The user has said of this very page that it is not private. Its private visits are then shown, and still
+    /// feed nothing that leaves.
+    fn is_excepted(&self, facts: &PageFacts) -> bool {
+        self.rules.secrets.exceptions.of(Some(facts.fingerprint), None).is_any()
     }
 
     fn facts_of(&self, id: PageId) -> Option<&PageFacts> {
@@ -190,8 +200,12 @@ impl Pages<'_> {
             };
             *sum.get_or_insert_default() += weight;
         }
+        if let Some(weight) = private.take_if(|_| self.is_excepted(facts)) {
+            *doubtful.get_or_insert_default() += weight;
+        }
         let judgement = self.rules.judge(&Subject {
             fingerprint: Some(facts.fingerprint),
+            site: Some(facts.site),
             topics,
             suspects,
             doubts,
@@ -206,6 +220,13 @@ impl Pages<'_> {
             Standing::Private => public + doubtful + private,
             Standing::Doubtful => public + doubtful,
             Standing::Public | Standing::Unplaced => public,
+        };
+        // Where an exception overrules a mark, the classifier was wrong about that topic.
+        let marks = &self.rules.marks;
+        let (topics, suspects) = match topics.iter().find(|scored| !marks.covers(scored.topic)) {
+            _ if judgement.is_private() || marks.marked_topic(topics, suspects).is_none() => (topics, suspects),
+            Some(other) => (std::slice::from_ref(other), std::slice::from_ref(&other.topic)),
+            None => (&[][..], &[][..]),
         };
         Judged { facts, judgement, strength: self.fading.strength(weight), topics, suspects }
     }

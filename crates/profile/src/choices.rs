@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use privet_model::query::check_bang;
 use privet_model::text::{fold, tidy, words};
-use privet_model::{Address, Choice, Site, SitePrivacy};
+use privet_model::{Address, Choice, PrivacyRule, Site, SitePrivacy};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -27,7 +27,12 @@ pub struct Choices {
 
 /// `None` means every page.
 fn sites_to_judge(choices: &[Choice]) -> Option<Vec<Site>> {
+    let is_stored = |rule: &PrivacyRule| !matches!(rule, PrivacyRule::Mark(_));
     let site = |choice: &Choice| match choice {
+        Choice::NotPrivatePage { despite: Some(rules), .. } if rules.iter().any(is_stored) => Some(None),
+        Choice::NotPrivateSite { site, despite: Some(rules) } if rules.iter().any(is_stored) => {
+            Some(Some(site.clone()))
+        }
         Choice::PrivateWord { .. } | Choice::OwnTopic { .. } => Some(None),
         Choice::SitePrivacy { site, .. } => Some(Some(site.clone())),
         _ => None,
@@ -88,7 +93,8 @@ impl Choices {
             return Err(Error::invalid(format!("at most {MOST_AT_ONCE} rules can be set at once")));
         }
         let choices = choices.into_iter().map(|choice| self.checked(choice)).collect::<Result<Vec<_>>>()?;
-        let sites = sites_to_judge(&choices);
+        let replaced = choices.iter().map(|choice| self.profile.rules().current(choice));
+        let sites = sites_to_judge(&replaced.chain(choices.clone()).collect::<Vec<_>>());
         let is_own_topic = |choice: &Choice| matches!(choice, Choice::OwnTopic { examples: Some(_), .. });
         let has_own_topics = self.profile.rules().secrets.has_own_topics() || choices.iter().any(is_own_topic);
         let needs_encoder = has_own_topics && sites.as_ref().is_none_or(|sites| !sites.is_empty());
@@ -102,12 +108,11 @@ impl Choices {
             let mut after = before.choices.clone();
             after.extend(choices.iter().map(|choice| (choice.subject(), choice.clone())));
             let secrets = Secrets::new(after.values());
-            let changed = self.profile.store.choose(
-                &choices,
-                sites.as_deref(),
-                &secrets.withholder(classifier.as_deref()),
-                now,
-            )?;
+            let withholder = secrets.withholder(classifier.as_deref());
+            if classifier.as_ref().is_some_and(|classifier| classifier.has_failed()) {
+                return Err(Error::failed("the encoder's file could not be read. Try again"));
+            }
+            let changed = self.profile.store.choose(&choices, sites.as_deref(), &withholder, now)?;
             Ok((choices.iter().map(|choice| before.current(choice)).collect(), Change::Decided(changed)))
         })
     }

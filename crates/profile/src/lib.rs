@@ -27,10 +27,12 @@ pub mod pausing;
 mod person;
 mod profile;
 pub mod random;
+pub mod review;
 pub mod rules;
 pub mod settings;
 mod site_lists;
 pub mod snapshot;
+pub mod topic_search;
 pub mod topics;
 pub mod upkeep;
 

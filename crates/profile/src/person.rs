@@ -18,6 +18,7 @@ use crate::history::History;
 use crate::learning::Learner;
 use crate::ledger::Ledger;
 use crate::ledger_view::LedgerView;
+use crate::review::Review;
 use crate::settings::Config;
 use crate::topics::Topics;
 use crate::upkeep::Upkeep;
@@ -40,6 +41,7 @@ pub struct Person {
     pub eraser: Arc<Eraser>,
     pub backups: Arc<Backups>,
     pub topics: Topics,
+    pub review: Review,
     pub exporter: Exporter,
     pub ledger_view: LedgerView,
 }
@@ -63,6 +65,7 @@ impl Person {
             backups: upkeep
                 .subscribe(Backups::new(&profile, &config, &encoder, &backlog, &excerpts, &choices, &eraser)),
             topics: Topics::new(&profile, &encoder, &choices),
+            review: Review::new(&profile, &encoder, &backlog, &history, &choices),
             exporter: Exporter::new(&profile, &backlog),
             ledger_view: LedgerView::new(&profile, &ledger, &backlog, &excerpts),
             upkeep,

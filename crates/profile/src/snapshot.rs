@@ -60,6 +60,11 @@ impl PageCounts {
         self.foreign += usize::from(page.facts.foreign);
     }
 
+    /// Enough for the multilingual encoder to be worth its size.
+    pub fn has_much_foreign(&self) -> bool {
+        self.foreign >= (self.total() / 10).max(5)
+    }
+
     pub fn total(&self) -> usize {
         self.public + self.private + self.unplaced + self.doubtful
     }

@@ -33,7 +33,7 @@ pub(crate) fn decide(
     let spent = source.map(|source| context.ledger.spent(&source.observer())).transpose()?.unwrap_or_default();
     let input = HintInput {
         query_text: &query.text,
-        query: &query.classification,
+        query: &rules.as_answered(&query.text, &query.classification),
         results,
         pages: &context.profile.public_evidence(&near)?,
         shown: &spent.shown,

@@ -99,6 +99,12 @@ fn summarize(report: &ImportReport) -> Result<()> {
         "Pages: {} public, {} private, {} unplaced, {} doubtful. Searches: {searches}.",
         pages.public, pages.private, pages.unplaced, pages.doubtful
     );
+    if pages.has_much_foreign() {
+        eprintln!(
+            "The encoder does not know the language of {} of them. For about 50 languages, set encoder = \"multilingual\" in config.toml.",
+            pages.foreign
+        );
+    }
     if !report.marked.is_empty() {
         eprintln!("Marked as sensitive, as where the file was exported: {}.", report.marked.join(", "));
     }

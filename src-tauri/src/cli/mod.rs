@@ -11,6 +11,7 @@ mod forget;
 mod forget_lists;
 mod history;
 mod import;
+mod private;
 mod profile;
 pub mod progress;
 mod read_results;
@@ -104,6 +105,9 @@ enum Work {
     /// List topics, and mark them as sensitive
     #[command(subcommand)]
     Topics(topics::Topics),
+    /// See why something is private, and correct that
+    #[command(subcommand)]
+    Private(private::Private),
     /// Import public lists of bangs
     #[command(subcommand)]
     Bangs(bangs::Bangs),
@@ -198,6 +202,7 @@ impl Work {
             Self::Watch(watch) => watch.run(link).await,
             Self::Export { searches } => profile::export(link, searches).await,
             Self::Classify(classify) => classify.run(link).await,
+            Self::Private(private) => private.run(link).await,
             Self::Topics(topics) => topics.run(link).await,
             Self::Bangs(bangs) => bangs.run(link).await,
             Self::Forget(forget) => forget.run(link).await,

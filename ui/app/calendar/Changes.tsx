@@ -1,5 +1,6 @@
 import type { ChangedPage, ChangedWords } from "../../api/generated";
 import { act, ago, call, Card, count, OutsideLink } from "../kit";
+import { PrivateBadge } from "../review/Why";
 
 /** Unchanged words shown on each side of a change. */
 const CONTEXT = 12;
@@ -22,7 +23,7 @@ export function Changes({ changes, folded }: { changes: ChangedPage[]; folded?: 
                 {title}
               </OutsideLink>
               <p class="row small muted">
-                {isPrivate && <span class="badge private">Private</span>}
+                {isPrivate && <PrivateBadge url={url} text={passages.flat().map(({ text }) => text).join(" ")} />}
                 {why} · noticed {ago(time)}
               </p>
               <details open={!folded}>

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { CalendarEvent, CalendarRequest } from "../../api/generated";
 import { act, call, Menu, OutsideLink, useShowPrivate } from "../kit";
+import { PrivateBadge } from "../review/Why";
 import { DOUBTS, moment, span } from "./times";
 
 const AT_ONCE = 50;
@@ -27,7 +28,7 @@ export function Events({ events }: { events: CalendarEvent[] }) {
   );
 }
 
-function Row({ id, kind, why, event, site, private: isPrivate }: CalendarEvent) {
+function Row({ id, kind, why, event, page, site, private: isPrivate }: CalendarEvent) {
   const show_private = useShowPrivate();
   const day = moment(event.start);
   const dismiss = (dismissed: boolean) => call("dismiss_event", { id, dismissed });
@@ -45,7 +46,7 @@ function Row({ id, kind, why, event, site, private: isPrivate }: CalendarEvent) 
         <p class="row small muted">
           {kind === "reminder" && <span class="badge good">Reminder</span>}
           {kind === "recommended" && <span class="badge">Recommended</span>}
-          {isPrivate && <span class="badge private">Private</span>}
+          {isPrivate && <PrivateBadge url={page} text={event.title} />}
           {event.cancelled && <span class="badge error">Cancelled</span>}
           {event.doubt && <span class="badge warning">{DOUBTS[event.doubt]}</span>}
           {[why, site].filter(Boolean).join(" · ")}

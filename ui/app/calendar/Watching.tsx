@@ -3,12 +3,18 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { WatchedSite } from "../../api/generated";
 import { act, ago, call, Card, Field, Form, Loaded, OutsideLink, useCall, useShowPrivate } from "../kit";
+import { PrivateBadge } from "../review/Why";
 
 const CHECK_POLL_MS = 1500;
 
 /** The app checks a new address by itself, at once. */
 export const watch = (url: string, only_feed: boolean) =>
-  act(() => call("watch_site", { url, only_feed }), only_feed ? "Following." : "Watching.");
+  act(
+    () => call("watch_site", { url, only_feed }).then(() => call("why_private", { url }).catch(() => undefined)),
+    (found) =>
+      (only_feed ? "Following." : "Watching.") +
+      (found?.standing === "private" ? " It is private, so it shows with “Show private”." : ""),
+  );
 
 interface Props {
   title: string;
@@ -100,7 +106,7 @@ function Row({ url, title, checked, trouble, has_feed, only_feed, private: isPri
           <OutsideLink url={url}>{title || shortened(url)}</OutsideLink>
         </p>
         <p class="row small muted">
-          {isPrivate && <span class="badge private">Private</span>}
+          {isPrivate && <PrivateBadge url={url} />}
           {trouble && <span class="badge warning">Not checked in full</span>}
           {notes.filter(Boolean).join(" · ")}
         </p>

@@ -12,6 +12,7 @@ import {
   useCall,
   useSettled,
   useShowPrivate,
+  useStatus,
 } from "../kit";
 import { PageRow } from "../pages/PageRow";
 import { Filters } from "./Filters";
@@ -28,6 +29,11 @@ export function History() {
       lead="What Privet has learned from. It is stored on this machine only."
       actions={
         <>
+          {useShowPrivate() && (
+            <a class="button" href="/history/private">
+              Review private
+            </a>
+          )}
           <a class="button" href="/settings/import">
             Import
           </a>
@@ -47,6 +53,7 @@ export function History() {
         onInput={(event) => change({ words: event.currentTarget.value })}
       />
       <Filters search={typed} onChange={change} />
+      <Waiting />
       {isSearch(search) ? (
         <Matches search={search} onTurn={(offset) => change({ offset })} />
       ) : (
@@ -57,6 +64,16 @@ export function History() {
       )}
     </Page>
   );
+}
+
+/** With an encoder, a page is classified as it is listed. */
+function Waiting() {
+  const { profile } = useStatus();
+  return profile?.pages.pending && profile.encoder.state !== "ready" ? (
+    <PrivateHidden>
+      {count(profile.pages.pending, "page is", "pages are")} hidden until the encoder is here, since any may be private.
+    </PrivateHidden>
+  ) : null;
 }
 
 const dayOf = ({ time }: VisitView) => new Date(time).toLocaleDateString(undefined, { dateStyle: "full" });
@@ -107,7 +124,7 @@ function use({ page, private: isPrivate }: VisitView): string {
   if (isPrivate && page.made_private)
     return "You made it private. It helps the ranking here, and changes nothing that is sent.";
   if (isPrivate) return "It may be private. It helps the ranking here, and changes nothing that is sent.";
-  if (page.standing === "doubtful") return "It might be private, so it helps the ranking here and nothing of it is sent.";
+  if (page.standing === "doubtful") return "It might be private, so it only helps the ranking here.";
   if (page.standing === "unplaced") return "It has no topic, so it helps the ranking here and feeds no hint.";
   return "It helps the ranking here, and its topic may shape a hint.";
 }

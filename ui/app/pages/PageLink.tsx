@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { PageView } from "../../api/generated";
 import { Icon, isWebAddress, navigate, OutsideLink } from "../kit";
+import { PrivateBadge } from "../review/Why";
 import { leavesNoTrace, openWithoutTrace, useNoTrace } from "../search/noTrace";
 import { startSearch } from "../search/request";
 
@@ -63,7 +64,7 @@ export function PageTitle({ page, isPrivate = page.standing === "private" }: { p
       ) : (
         <PageLink url={page.url}>{page.title}</PageLink>
       )}{" "}
-      {isPrivate && <span class="badge private">Private</span>}
+      {isPrivate && <PrivateBadge url={page.url} />}
     </p>
   );
 }

@@ -2,8 +2,10 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { PageView, SitePrivacy } from "../../api/generated";
 import { choose, Dialog, Form, Highlighted, Menu } from "../kit";
+import { TopicField } from "../review/TopicField";
+import { WhyDialog } from "../review/Why";
 import { forget } from "../settings/forget";
-import { TopicField, TopicPath } from "../topics/TopicPath";
+import { TopicPath } from "../topics/TopicPath";
 import { PageTitle } from "./PageLink";
 
 interface Props {
@@ -17,6 +19,7 @@ interface Props {
 /** One of the user's pages, with all that can be decided about it. */
 export function PageRow({ page, when, isPrivate, hasSnippet, children }: Props) {
   const [isCorrecting, setCorrecting] = useState(false);
+  const [isAsking, setAsking] = useState(false);
   const { site, url, fingerprint } = page;
   const noun = page.is_query ? "search" : "page";
   const hasSite = site !== "" && !page.is_query;
@@ -53,6 +56,7 @@ export function PageRow({ page, when, isPrivate, hasSnippet, children }: Props) 
       <Menu
         label={`More about ${page.title}`}
         items={[
+          page.standing === "doubtful" && ["Why is it doubtful?", () => setAsking(true)],
           ["Correct the topic…", () => setCorrecting(true)],
           page.topic_corrected && ["Take back the correction", () => setTopic(null)],
           [
@@ -68,11 +72,12 @@ export function PageRow({ page, when, isPrivate, hasSnippet, children }: Props) 
           hasSite && [`Forget ${site}…`, () => forget({ scope: "site", site }, `every page of ${site}`)],
         ]}
       />
+      {isAsking && <WhyDialog matter={{ url }} onClose={() => setAsking(false)} />}
       {isCorrecting && (
         <Dialog title="Correct the topic" onClose={() => setCorrecting(false)}>
           <p class="muted">{page.title}</p>
           <Form onSubmit={async (text) => setCorrecting(!(await setTopic(text("topic"))))}>
-            <TopicField label="It is about" />
+            <TopicField label="It is about" page={page.id} />
             <button class="primary">Correct</button>
           </Form>
         </Dialog>

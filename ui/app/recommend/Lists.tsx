@@ -1,6 +1,6 @@
 // The two lists, for the start page and for the panel. The panel has no shell, so this takes its way to Privet.
-import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
 import type { Recommendation, RecommendationLists } from "../../api/generated";
 import type { FrameHost } from "../../page/transport";
 import { Icon } from "../kit/Icon";
@@ -102,6 +102,11 @@ export function Lists({ call, url, showPrivate, revision, empty, target }: Props
   );
 }
 
+/** The start page puts one here that can say why. */
+export const BadgeOfPrivate = createContext<(page: { url: string }) => ComponentChildren>(() => (
+  <span class="badge private">Private</span>
+));
+
 interface ItemProps {
   item: Recommendation;
   target?: "_blank";
@@ -112,6 +117,7 @@ interface ItemProps {
 /** One button dismisses and undoes, so that it keeps the focus. */
 function Item({ item, target, dismissed, onDismiss }: ItemProps) {
   const href = isWebAddress(item.url) ? item.url : undefined;
+  const Badge = useContext(BadgeOfPrivate);
   return (
     <li class="page-row">
       {dismissed ? (
@@ -123,7 +129,7 @@ function Item({ item, target, dismissed, onDismiss }: ItemProps) {
           <a class="page-title" href={href} target={target} rel="noreferrer" dir="auto">
             {item.title}
           </a>{" "}
-          {item.private && <span class="badge private">Private</span>}
+          {item.private && <Badge url={item.url} />}
           <p class="small muted">
             {href && `${new URL(href).hostname.replace(/^www\./, "")} · `}
             {item.why}

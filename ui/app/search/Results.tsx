@@ -20,6 +20,7 @@ import {
 } from "../kit";
 import { Legible } from "../legibility";
 import { PageTitle } from "../pages/PageLink";
+import { WhyThisQuery } from "../review/Why";
 import { FilterBar } from "./FilterBar";
 import { Concealed, Consent, Failures, Held } from "./notices";
 import { Offer } from "./Offer";
@@ -155,6 +156,7 @@ function Found({
         </div>
         <div class="stack beside">
           <Offer view={view} onAccept={release} />
+          {isOwner && <WhyThisQuery view={view} request={request} />}
           {!isEmpty && <Failures view={view} />}
           <OwnPages view={view} />
         </div>

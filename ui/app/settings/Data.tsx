@@ -12,7 +12,7 @@ import {
   useCall,
   useStatus,
 } from "../kit";
-import { TopicField } from "../topics/TopicPath";
+import { TopicField } from "../review/TopicField";
 import { Backup, Export } from "./copies";
 import { confirmExpiry, forget } from "./forget";
 import { Restore } from "./Restore";

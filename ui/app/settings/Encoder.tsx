@@ -1,11 +1,40 @@
 import { useEffect } from "preact/hooks";
-import { act, call, createStore, Icon, Notice, refresh, useStatus } from "../kit";
+import type { Model } from "../../api/generated";
+import { act, call, changeSettings, createStore, Icon, Notice, Radios, refresh, useStatus } from "../kit";
 import { loadStatus } from "../kit/state";
 import { isProxyUnsaved } from "./ProxyForm";
 
 const POLL_MS = 300;
 const isFetching = createStore(false);
 const megabytes = (bytes: number) => Math.round(bytes / 1e6);
+
+const MODELS = [
+  ["english", "English", "Small and quick. A query in another language gets no hint, and takes the private route."],
+  ["multilingual", "Multilingual", "About 50 languages. Larger and slower. Your pages are read again after a change."],
+] as const;
+
+/** Offers the multilingual encoder where the history or the system is not in English. */
+export function EncoderChoice({ encoder }: { encoder: Model }) {
+  const isForeignHistory = useStatus().profile?.offer_multilingual;
+  const isForeignSystem = encoder === "english" && !/^(en|c$|posix)/i.test(navigator.language);
+  return (
+    <>
+      {(isForeignHistory || isForeignSystem) && (
+        <Notice>
+          {isForeignHistory ? "Much of your reading" : "Your system"} is not in English, so the multilingual encoder
+          would serve you better.
+        </Notice>
+      )}
+      <Radios<Model>
+        label="Encoder"
+        value={encoder}
+        options={MODELS}
+        onChange={(encoder) => changeSettings({ encoder })}
+      />
+      <Encoder />
+    </>
+  );
+}
 
 async function download() {
   isFetching.set(true);
@@ -14,7 +43,7 @@ async function download() {
 }
 
 /** The chosen encoder's state, with its download. */
-export function Encoder() {
+function Encoder() {
   const encoder = useStatus().profile?.encoder;
   const fetching = isFetching.use();
   const mustWait = isProxyUnsaved.use();

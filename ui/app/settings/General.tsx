@@ -1,6 +1,6 @@
-import type { DesktopSettings, Model } from "../../api/generated";
-import { Card, changeSettings, Field, Form, Loaded, Notice, Page, Radios, Switch, useCall, useStatus } from "../kit";
-import { Encoder } from "./Encoder";
+import type { DesktopSettings } from "../../api/generated";
+import { Card, changeSettings, Field, Form, Loaded, Page, Switch, useCall, useStatus } from "../kit";
+import { EncoderChoice } from "./Encoder";
 
 declare global {
   interface Window {
@@ -8,11 +8,6 @@ declare global {
     privetOnWayland?: boolean;
   }
 }
-
-const MODELS = [
-  ["english", "English", "Small and quick. A query in another language gets no hint, and takes the private route."],
-  ["multilingual", "Multilingual", "Larger and slower. Your pages are read again after a change."],
-] as const;
 
 const KEYS = [
   ["/", "Go to the search box"],
@@ -22,7 +17,7 @@ const KEYS = [
 ] as const;
 
 export function General() {
-  const { profile, version, port } = useStatus();
+  const { version, port } = useStatus();
   return (
     <Page title="General" lead={`Privet ${version}, on port ${port}.`}>
       <Loaded of={useCall("settings", {})}>
@@ -32,16 +27,7 @@ export function General() {
               title="Encoder"
               lead="A small language model that runs on this machine and tells what a page is about."
             >
-              {profile?.offer_multilingual && (
-                <Notice>Much of your reading is not in English, so the multilingual one would serve you better.</Notice>
-              )}
-              <Radios<Model>
-                label="Encoder"
-                value={encoder}
-                options={MODELS}
-                onChange={(encoder) => changeSettings({ encoder })}
-              />
-              <Encoder />
+              <EncoderChoice encoder={encoder} />
             </Card>
             <Desktop desktop={desktop} />
           </>

@@ -3,8 +3,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Settings, TopicView } from "../../api/generated";
 import { EngineList } from "../engines";
 import { Import } from "../import/Import";
-import { act, call, Card, choose, Icon, Loaded, navigate, Page, Switch, useCall, useLocation } from "../kit";
-import { Encoder } from "../settings/Encoder";
+import { act, call, Card, choose, Icon, Loaded, navigate, Page, Switch, useCall, useLocation, useStatus } from "../kit";
+import { EncoderChoice } from "../settings/Encoder";
 import { PrivateQueries } from "../settings/Privacy";
 import { isProxyUnsaved, ProxyForm } from "../settings/ProxyForm";
 import { toggleMark } from "../topics/marking";
@@ -27,7 +27,7 @@ const STEPS = [
     name: "History",
     title: "Bring what you have read",
     lead: "With your history, results fit you from the first search. It stays on this machine, and no page is fetched.",
-    view: Import,
+    view: History,
   },
   {
     name: "Engines",
@@ -118,8 +118,22 @@ function Download({ settings }: { settings: Settings }) {
         <ProxyForm proxy={settings.proxy} />
       </Card>
       <Card title="Encoder">
-        <Encoder />
+        <EncoderChoice encoder={settings.encoder} />
       </Card>
+    </>
+  );
+}
+
+function History({ settings }: { settings: Settings }) {
+  const isOffered = useStatus().profile?.offer_multilingual || settings.encoder === "multilingual";
+  return (
+    <>
+      {isOffered && (
+        <Card title="Encoder">
+          <EncoderChoice encoder={settings.encoder} />
+        </Card>
+      )}
+      <Import />
     </>
   );
 }

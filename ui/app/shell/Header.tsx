@@ -76,6 +76,11 @@ function Tools() {
           <span class="unseen-on-phones"> learning</span>
         </span>
       </button>
+      {showing && (
+        <a class="button quiet unseen-on-phones" href="/history/private">
+          Review
+        </a>
+      )}
       <button class={showing ? "showing" : undefined} onClick={() => (showing ? hidePrivate() : showPrivate.set(true))}>
         <Icon name={showing ? "eye" : "lock"} />
         {showing ? "Hide private" : "Show private"}

@@ -11,6 +11,7 @@ import { KeptText } from "../history/KeptText";
 import { ImportPage } from "../import/Import";
 import { Ledger } from "../ledger/Ledger";
 import { Legibility } from "../legibility";
+import { Review } from "../review/Review";
 import { Reader } from "../search/Reader";
 import { Results } from "../search/Results";
 import { Start } from "../search/Start";
@@ -35,6 +36,7 @@ export const SCREENS: Route[] = [
   { path: "/topics", view: Editor, name: "Topics" },
   { path: "/history", view: History, name: "History" },
   { path: "/history/text", view: KeptText },
+  { path: "/history/private", view: Review },
   { path: "/ledger", view: Ledger, name: "Ledger" },
   { path: "/calendar", view: Calendar, name: "Calendar" },
   { path: "/feeds", view: Feeds, name: "Feeds" },

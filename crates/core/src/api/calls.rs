@@ -3,6 +3,7 @@
 use privet_features::calendar::CalendarRequest;
 use privet_features::reading::FromPage;
 use privet_profile::clicks::Hidden;
+use privet_profile::topic_search::find_topics;
 use privet_profile::{Error, pausing};
 use privet_search::Searches;
 use privet_search::suggest::{self, Typed};
@@ -39,6 +40,12 @@ fn profile() -> Vec<Call> {
         Call::new("topics", Owner, |privet, Showing { show_private }| privet.person.topics.list(show_private)),
         Call::new("mark", Owner, |privet, input| privet.person.topics.mark(input)),
         Call::new("classify", Owner, |privet, input| privet.person.topics.classify(input)),
+        Call::new("find_topics", Owner, |privet, input| {
+            find_topics(&privet.person.profile, &privet.person.encoder, input)
+        }),
+        Call::new("why_private", Owner, |privet, input| privet.person.review.explain(input)),
+        Call::new("not_private", Owner, |privet, input| privet.person.review.not_private(input)),
+        Call::new("review_private", Owner, |privet, input| privet.person.review.list(input)),
         Call::new("choose", Owner, |privet, input| privet.person.choices.choose(input)),
         Call::new("choices", Owner, |privet, Showing { show_private }| privet.person.choices.list(show_private)),
         Call::new("rank_sites", Owner, |privet, input| privet.person.choices.rank_sites(input)),

@@ -59,6 +59,8 @@ pub struct CalendarEvent {
     pub why: String,
     /// Its `link` is always set: to the event's own page, or the one that announces it.
     pub event: Event,
+    /// The address of the page that announces it.
+    pub page: String,
     pub site: String,
     pub topic: Option<String>,
     pub private: bool,
@@ -155,7 +157,16 @@ impl Events {
                 _ => (EventKind::Other, "On a site that you watch".into()),
             };
             let topic = topic.map(|topic| self.profile.tree[topic].path.clone());
-            let shown = CalendarEvent { id: stored.id, kind, why, event, site: address.site().into(), topic, private };
+            let shown = CalendarEvent {
+                id: stored.id,
+                kind,
+                why,
+                event,
+                page: stored.url.clone(),
+                site: address.site().into(),
+                topic,
+                private,
+            };
             events.push(Mention::new(shown, stored));
         }
         Ok(without_repeats(events))

@@ -102,6 +102,7 @@ fn privacy(choice: &Choice, is_private_topic: &dyn Fn(&str) -> bool) -> f32 {
         | Choice::PrivatePage { .. } => 1.0,
         Choice::PageTopic { topic, .. } if topic.as_deref().is_some_and(is_private_topic) => 1.0,
         Choice::SiteLegibility { mode: Some(LegibilityMode::Ask), .. } => 0.5,
+        Choice::NotPrivatePage { .. } | Choice::NotPrivateSite { .. } => -1.0,
         Choice::SitePrivacy { .. } | Choice::PageTopic { .. } | Choice::SiteLegibility { .. } => -1.0,
         Choice::SiteRank { private: true, .. } => 0.5,
         Choice::SiteRank { .. } | Choice::PatternRank { .. } | Choice::Bang { .. } | Choice::Acronym { .. } => 0.0,

@@ -90,11 +90,17 @@ impl Tree {
         self.by_key.get(key).copied()
     }
 
-    /// Finds a path or a lasting id as a person would type it: in any case, with stray slashes or spaces.
+    /// Finds a path, a lasting id, or a name that one topic alone has, as a person would type it: in any case, with
+    /// stray slashes or spaces, or with the arrows that the screens show.
     pub fn find(&self, typed: &str) -> Option<TopicId> {
-        let parts: Vec<_> = typed.split('/').map(str::trim).filter(|part| !part.is_empty()).collect();
+        let parts: Vec<_> = typed.split(['/', '›', '>']).map(str::trim).filter(|part| !part.is_empty()).collect();
         let wanted = parts.join("/").to_lowercase();
-        self.topics().find(|&topic| self[topic].path.to_lowercase() == wanted).or_else(|| self.by_key(&wanted))
+        let by_name = || {
+            let mut named = self.topics().filter(|&topic| self[topic].name.to_lowercase() == wanted);
+            named.next().filter(|_| named.next().is_none())
+        };
+        let by_path = self.topics().find(|&topic| self[topic].path.to_lowercase() == wanted);
+        by_path.or_else(|| self.by_key(&wanted)).or_else(by_name)
     }
 
     pub fn parent(&self, topic: TopicId) -> Option<TopicId> {
@@ -159,6 +165,7 @@ mod tests {
         assert_eq!((tree.prior(arts), tree.prior(opera)), (0.75, 0.25));
         assert_eq!(tree[health].default_sensitivity, Some(1.0));
         assert_eq!(tree.find(" arts / MUSIC/ "), Some(music));
+        assert_eq!(["Arts › Music › Opera", "opera"].map(|typed| tree.find(typed)), [Some(opera); 2]);
     }
 
     #[test]

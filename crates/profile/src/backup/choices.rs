@@ -108,6 +108,12 @@ impl Backups {
                 let is_hidden = store.page_id(*page)?.is_some_and(|page| self.profile.pages().is_private(page));
                 is_hidden && tree.by_key(topic).is_some_and(|topic| !rules.marks.covers(topic))
             }
+            Choice::NotPrivatePage { page, despite: Some(_) } => {
+                store.page_id(*page)?.is_some_and(|page| !self.profile.pages().may_send(page))
+            }
+            Choice::NotPrivateSite { site, despite: Some(_) } => {
+                store.pages_of_site(site.as_str())?.iter().any(|&page| !self.profile.pages().may_send(page))
+            }
             _ => false,
         })
     }

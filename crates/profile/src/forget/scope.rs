@@ -198,8 +198,10 @@ impl Eraser {
                 // A page that the user has made private is so in all its versions.
                 let is_chosen =
                     |page| self.profile.pages().get(page).is_some_and(|it| it.judgement.cause == Some(Why::Choice));
-                let is_private =
-                    |visit: &StoredVisit| visit.private || (visit.version.is_some() && is_chosen(visit.page));
+                let is_private = |visit: &StoredVisit| {
+                    (visit.private && self.profile.pages().is_private_visit(visit))
+                        || (visit.version.is_some() && is_chosen(visit.page))
+                };
                 sorted = self.sort(privacy, |visit, query| if is_private(visit) { Belongs::Yes } else { query })?;
                 excerpts = self.sort_excerpts(&sorted, |it| Belongs::of(it.private, false))?;
             }

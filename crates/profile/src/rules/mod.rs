@@ -1,6 +1,7 @@
 //! The user's choices as they stand, in the form that is quick to apply. A change replaces the whole.
 
 mod condition;
+mod exceptions;
 mod pattern;
 mod ranks;
 mod secrets;
@@ -10,7 +11,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::Timestamp;
 use privet_classify::Classifier;
-use privet_model::{Address, Choice, Fingerprint, Scored, SitePrivacy, TopicId, Tree};
+use privet_model::{Address, Choice, Fingerprint, PrivacyRule, Scored, SitePrivacy, TopicId, Tree};
 use privet_privacy::Marks;
 use privet_store::{Dates, Exclusions, Store, Tombstones};
 
@@ -34,6 +35,8 @@ pub struct Rules {
     pub(crate) dates: Dates,
     /// Some marks were lost, or name a topic that this tree lacks. Nothing but plain queries may leave.
     pub unreadable: bool,
+    /// Each marked topic, as an exception names it.
+    mark_rules: HashMap<TopicId, PrivacyRule>,
     pub ranks: RankRules,
 }
 
@@ -63,8 +66,11 @@ impl Rules {
                 _ => {}
             }
         }
+        let marks = Marks::new(tree, marked);
+        let own = tree.topics().filter(|&topic| marks.own(topic).is_some());
         Self {
-            marks: Marks::new(tree, marked),
+            mark_rules: own.map(|topic| (topic, PrivacyRule::Mark(tree[topic].key.clone()))).collect(),
+            marks,
             secrets: Secrets::new(choices.values()),
             ranks: RankRules::new(choices.values()),
             choices,

@@ -1,10 +1,11 @@
 //! The one answer to "is it private?": [`Rules::judge`] gives the standing of a page, a query or a passage, and its cause.
 
 use privet_classify::Classifier;
-use privet_model::{Address, Classification, Fingerprint, Scored, Standing, TopicId};
+use privet_model::{Address, Classification, Fingerprint, Scored, SiteKey, Standing, TopicId};
 use privet_store::Judge;
 
 use super::Rules;
+use super::exceptions::Excepted;
 use super::secrets::Withholder;
 
 /// All that a standing depends on, besides the rules.
@@ -12,6 +13,7 @@ use super::secrets::Withholder;
 pub struct Subject<'a> {
     /// Names it in the user's choices.
     pub fingerprint: Option<Fingerprint>,
+    pub site: Option<SiteKey>,
     pub topics: &'a [Scored],
     pub suspects: &'a [TopicId],
     pub doubts: &'a [TopicId],
@@ -67,22 +69,41 @@ impl Rules {
     pub fn judge(&self, subject: &Subject) -> Judgement {
         let is_chosen = subject.fingerprint.is_some_and(|page| self.private_pages.contains(&page));
         let corrected = subject.fingerprint.and_then(|page| self.corrections.get(&page)).map(|scored| scored.topic);
-        let marked = self.marks.marked_topic(subject.topics, subject.suspects);
+        let excepted = self.secrets.exceptions.of(subject.fingerprint, subject.site);
+        let is_marked = |topic: &TopicId| self.marks.covers(*topic) && !self.is_overruled(excepted, *topic);
+        let best = subject.topics.first().map(|best| best.topic);
+        let marked = best.into_iter().chain(subject.suspects.iter().copied()).find(is_marked);
         let (standing, cause) = match marked.or(corrected.filter(|&topic| self.marks.covers(topic))) {
             _ if is_chosen => (Standing::Private, Cause::Choice),
             _ if subject.is_withheld => (Standing::Private, Cause::Rule),
             Some(topic) => (Standing::Private, Cause::Mark(topic)),
             None if subject.has_private_visits_only => (Standing::Private, Cause::PrivateVisits),
             None if subject.is_pending => (Standing::Doubtful, Cause::Pending),
-            None if subject.is_foreign => (Standing::Doubtful, Cause::UnknownLanguage),
-            None if let Some(topic) = self.marks.marked_topic(&[], subject.doubts) => {
+            None if subject.is_foreign && !excepted.is_any() => (Standing::Doubtful, Cause::UnknownLanguage),
+            None if let Some(topic) = subject.doubts.iter().copied().find(is_marked) => {
                 (Standing::Doubtful, Cause::Mark(topic))
             }
             None if subject.has_doubtful_visits_only => (Standing::Doubtful, Cause::DoubtfulVisits),
-            None if subject.topics.is_empty() => (Standing::Unplaced, Cause::NoTopic),
+            None if subject.topics.iter().all(|it| self.marks.covers(it.topic)) => (Standing::Unplaced, Cause::NoTopic),
             None => return Judgement { standing: Standing::Public, cause: None },
         };
         Judgement { standing, cause: Some(cause) }
+    }
+
+    fn is_overruled(&self, excepted: Excepted, topic: TopicId) -> bool {
+        let mark = self.marks.source(topic).and_then(|marked| self.mark_rules.get(&marked));
+        mark.is_some_and(|mark| excepted.rules().any(|rule| rule == mark))
+    }
+
+    /// A query's classification without what the user's "This isn't private" has overruled.
+    pub fn as_answered(&self, query: &str, classification: &Classification) -> Classification {
+        let excepted = self.secrets.exceptions.of(Some(Fingerprint::of(&Address::of_search(query))), None);
+        let (mut answered, stands) = (classification.clone(), |topic: &TopicId| !self.is_overruled(excepted, *topic));
+        answered.topics.retain(|scored| stands(&scored.topic));
+        answered.suspects.retain(stands);
+        answered.doubts.retain(stands);
+        answered.foreign &= !excepted.is_any();
+        answered
     }
 
     /// For texts that are not in the catalog.
@@ -99,9 +120,11 @@ pub struct Screen<'a> {
 
 impl Screen<'_> {
     pub fn judge(&self, address: &Address, title: &str, text: &str, classification: &Classification) -> Judgement {
-        let has_choices = !self.rules.private_pages.is_empty() || !self.rules.corrections.is_empty();
+        let Rules { private_pages, corrections, secrets, .. } = self.rules;
+        let has_choices = !(private_pages.is_empty() && corrections.is_empty() && secrets.exceptions.is_empty());
         self.rules.judge(&Subject {
             fingerprint: has_choices.then(|| Fingerprint::of(address)),
+            site: has_choices.then(|| SiteKey::of(address.site())),
             topics: &classification.topics,
             suspects: &classification.suspects,
             doubts: &classification.doubts,
