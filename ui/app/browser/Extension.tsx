@@ -10,7 +10,10 @@ export function Extension() {
   const [browser, setBrowser] = useState(navigator.userAgent.includes("Firefox/") ? "firefox" : "chromium");
   const file = browser === "firefox" ? "privet-firefox.xpi" : "privet-chromium.zip";
   return (
-    <Card title="Extension" lead="The recommended way. It needs no certificate, and is off in private windows.">
+    <Card
+      title="Extension"
+      lead="The recommended way. It also shows your own order on Google, Bing and other engines’ pages. It needs no certificate, and is off in private windows."
+    >
       <Radios compact label="Browser" value={browser} options={BROWSERS} onChange={setBrowser} />
       <ol>
         <li>
@@ -30,7 +33,7 @@ export function Extension() {
             Open <code>about:debugging</code>, choose This Firefox, then Load Temporary Add-on, and pick that file.
           </li>
         )}
-        <li>Click Privet’s button in the toolbar, and enter a pairing code from below.</li>
+        <li>Click Privet’s button in the toolbar, and paste a pairing code from below.</li>
       </ol>
       {browser === "firefox" && (
         <Notice kind="warning">

@@ -108,18 +108,20 @@ impl<'a> Owners<'a> {
     }
 }
 
-/// A few bare links, as in a notice or a challenge, are no results.
+/// A few bare links, as in a notice or a challenge, are no results. Nor are "Cached" links, which repeat one title.
 fn is_list(list: &[Entry]) -> bool {
+    let titles: HashSet<_> = list.iter().map(|entry| &entry.link.title).collect();
     let described = list.iter().filter(|entry| entry.has_snippet()).count();
     list.first().is_some_and(|first| match first.link.shape.titling {
         Titling::InHeading(_) | Titling::AroundHeading(_) => described >= 1 || list.len() >= 3,
+        _ if 3 * titles.len() <= list.len() => false,
         Titling::Named => described >= 2 || list.len() >= 3,
         Titling::Bare => described >= 2 && 2 * described >= list.len(),
     })
 }
 
-/// Results have titles of their own and snippets, and come from many sites. "Cached" links repeat one title, a
-/// carousel has no snippets, and the links into one result's site have no other sites among them.
+/// Results have titles of their own and snippets, and come from many sites. A carousel has no snippets, and the
+/// links into one result's site have no other sites among them.
 fn likeness(list: &[Entry]) -> usize {
     let (mut titles, mut sites) = (HashSet::new(), HashSet::new());
     let worth = |entry: &Entry| {

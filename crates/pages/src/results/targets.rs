@@ -13,7 +13,12 @@ pub(super) fn of(link: &NodeRef, page: &Url) -> Option<Address> {
     if is_of_engine(&target, page) && !target.is_advertisement() {
         target = wrapped(target.url()).or_else(|| noted(link, &target, page)).unwrap_or(target);
     }
-    (!is_on_page_host(&target, page) && !target.is_advertisement()).then_some(target)
+    (!is_on_page_host(&target, page) && !is_other_tab(&target, page) && !target.is_advertisement()).then_some(target)
+}
+
+/// The same search among images or videos, which some engines have on a host of its own.
+fn is_other_tab(target: &Address, page: &Url) -> bool {
+    is_of_engine(target, page) && target.url().path().starts_with("/search") && target.url().query().is_some()
 }
 
 fn page_host(page: &Url) -> &str {

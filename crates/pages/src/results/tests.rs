@@ -77,7 +77,8 @@ fn carousels_links_into_a_result_and_the_engines_own_links_are_no_results() {
     let carousel = three("<a class=card href=https://video#.example/><h2>Film #</h2></a>").repeat(2);
     let inner = three("<div><h3><a href=https://site1.example/#>Part #</a></h3><p>…</p></div>");
     let results = three(PLAIN).replacen("</li>", &format!("{inner}</li><li>{carousel}</li>"), 1);
-    let related = three("<li><h2><a href=/find?q=#>Related #</a></h2><p>…</p></li>");
+    let related = three("<li><h2><a href=/find?q=#>Related #</a></h2><p>…</p></li>")
+        + &three("<li><h2><a href=//images.search.engine.example/search?q=#>Images #</a></h2><p>…</p></li>");
     assert_three(&format!("<ol>{results}{related}</ol><footer>{}</footer>", three(&PLAIN.replace("site", "legal"))));
 }
 
@@ -91,6 +92,12 @@ fn a_challenge_has_no_results() {
     let page = "<h1>Are you a robot?</h1><p>Solve this to go on, or <a href=https://help.example/>read why</a> we ask \
                 it of you.</p><a href=https://a.example/>Terms</a> <a href=https://b.example/>Privacy</a>";
     assert_eq!(read_at("https://engine.example/", page), []);
+}
+
+#[test]
+fn copies_do_not_stand_in_for_results_whose_address_is_encrypted() {
+    let page = three("<li><h3><a href=/link?url=#>Crane #</a></h3><p>…</p><a href=https://copy.example/#>Cached</a>");
+    assert_eq!(read_at("https://engine.example/", &page), []);
 }
 
 #[test]
