@@ -2,6 +2,7 @@
 
 mod calendar;
 mod circles;
+mod circuits;
 mod devices;
 mod doubt;
 mod engines;

@@ -24,6 +24,24 @@ fn an_own_topic_grows_under_its_name_and_shrinks_only_by_an_edit() {
 }
 
 #[test]
+fn own_topics_and_site_rules_are_set_on_the_command_line() {
+    let user = User::new("engines = []");
+    user.run(&["topics", "own", "add", "Plans", "sailing boats"]);
+    user.run(&["topics", "own", "add", "Plans", "chess"]);
+    assert_eq!(user.run(&["topics", "own", "list"]), "Plans: sailing boats; chess\n");
+    user.run(&["topics", "own", "add", "Plans", "--replace", "kites"]);
+    assert_eq!(user.run(&["topics", "own", "list"]), "Plans: kites\n");
+    user.run(&["topics", "own", "remove", "Plans"]);
+    assert!(user.fail(&["topics", "own", "remove", "Plans"]).contains("no such topic"));
+
+    assert!(user.messages(&["sites", "block"], "a.example\nMy list\n@*://a.example/ok/*").contains("Line 2 "));
+    user.run(&["sites", "pin", "b.example"]);
+    user.run(&["sites", "remove", "WWW.a.example"]);
+    assert_eq!(user.run(&["sites", "list"]), "block  @*://a.example/ok/*\npin    b.example\n");
+    assert!(user.fail(&["sites", "block", "com"]).contains("no rule was saved"));
+}
+
+#[test]
 fn a_new_sensitivity_keeps_the_exceptions_below_it() {
     let user = User::new("engines = []");
     let opera =
@@ -54,6 +72,8 @@ fn rules_on_private_sites_and_results_are_not_listed_openly() {
     assert!(!view["pages"].to_string().contains("pin"), "{view}");
     let shown = app.call("search_update", json!({ "id": view["id"], "revision": 0, "show_private": true }));
     assert_eq!(shown["pages"][0][0]["rule"]["subject"], "clinic.example");
+    app.call("open_result", json!({ "id": view["id"], "url": "https://forum.clinic.example/" }));
+    assert!(user.json_lines(&["export"]).iter().map(|visit| &visit["private"]).eq([true, true].iter()));
 }
 
 #[test]

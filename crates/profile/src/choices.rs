@@ -40,18 +40,18 @@ fn sites_to_judge(choices: &[Choice]) -> Option<Vec<Site>> {
     choices.iter().filter_map(site).collect()
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Serialize, Deserialize, TS)]
 pub struct PastedSites {
     /// Hosts or addresses, apart by lines, commas or spaces. Hosts files and uBlacklist's patterns are read too.
-    list: String,
-    rank: privet_model::SiteRank,
+    pub list: String,
+    pub rank: privet_model::SiteRank,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, Deserialize, TS)]
 pub struct RankedSites {
-    undo: Vec<Choice>,
+    pub undo: Vec<Choice>,
     /// The lines that could not be read, counted from 1.
-    unread_lines: Vec<usize>,
+    pub unread_lines: Vec<usize>,
 }
 
 impl Choices {

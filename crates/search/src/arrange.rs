@@ -94,8 +94,10 @@ pub(crate) fn personalize(
     let place = |(position, mut ranked): (usize, Ranked)| {
         let mut position = position as f32;
         let choice = chosen.iter().position(|(_, page, _)| *page == ranked.fingerprint);
-        let (tier, reason) = match (snapshot.rules.ranks.rank_of(&ranked.result.address, &ranked.result.title), choice)
-        {
+        let rule = snapshot.rules.ranks.applying_to(&ranked.result.address, &ranked.result.title);
+        ranked.lifted_by_private |=
+            rule.is_some_and(|rule| rule.private && matches!(rule.rank, Some(SiteRank::Pin | SiteRank::Raise)));
+        let (tier, reason) = match (rule.and_then(|rule| rule.rank), choice) {
             _ if rejected.iter().any(|(_, page)| *page == ranked.fingerprint) => (Tier::Rejected, Reason::Rejected),
             (Some(SiteRank::Pin), _) => (Tier::Pinned, Reason::Site(SiteRank::Pin)),
             (Some(SiteRank::Lower), _) => (Tier::Lowered, Reason::Site(SiteRank::Lower)),

@@ -11,12 +11,14 @@ mod forget;
 mod forget_lists;
 mod history;
 mod import;
+mod own_topics;
 mod private;
 mod profile;
 pub mod progress;
 mod read_results;
 mod recommend;
 mod search;
+mod sites;
 mod terminal;
 mod topics;
 mod watch;
@@ -108,6 +110,9 @@ enum Work {
     /// See why something is private, and correct that
     #[command(subcommand)]
     Private(private::Private),
+    /// Pin, raise, lower or block sites in the results
+    #[command(subcommand)]
+    Sites(sites::Sites),
     /// Import public lists of bangs
     #[command(subcommand)]
     Bangs(bangs::Bangs),
@@ -204,6 +209,7 @@ impl Work {
             Self::Classify(classify) => classify.run(link).await,
             Self::Private(private) => private.run(link).await,
             Self::Topics(topics) => topics.run(link).await,
+            Self::Sites(sites) => sites.run(link).await,
             Self::Bangs(bangs) => bangs.run(link).await,
             Self::Forget(forget) => forget.run(link).await,
             Self::Recommend(recommend) => recommend.run(link).await,

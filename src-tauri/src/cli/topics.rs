@@ -29,12 +29,16 @@ pub enum Topics {
     },
     /// Take a mark off, a default or inherited one too
     Unmark { path: String },
+    /// Private topics of your own, for what the tree lacks
+    #[command(subcommand)]
+    Own(super::own_topics::OwnTopics),
 }
 
 impl Topics {
     pub async fn run(self, link: &Link) -> Result<()> {
         let (topic, sensitivity) = match self {
             Self::List { json, show_private } => return list(link, json, show_private).await,
+            Self::Own(own) => return own.run(link).await,
             Self::Mark { path, sensitivity } => {
                 ensure!(
                     sensitivity.is_none_or(|given| given > 0.0 && given <= 1.0),
