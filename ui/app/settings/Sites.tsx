@@ -24,17 +24,17 @@ export function Sites() {
     setUnread(ranked.unread_lines.length);
     return ranked.undo;
   };
+  const report = (undo: Choice[]) =>
+    undo.every(({ kind }) => kind === "site_rank")
+      ? `${RANKS[rank].done} ${count(undo.length, "site")}.`
+      : `Saved ${count(undo.length, "rule")}.`;
   return (
     <Page
       title="Sites"
       lead="Pin, raise, lower or block sites in your results. These rules are applied here, and are never sent."
     >
       <Card title="Add sites">
-        <Form
-          onSubmit={async () =>
-            void (await act(add, (undo) => `Saved ${count(undo.length, "rule")}.`, undoChoices))
-          }
-        >
+        <Form onSubmit={async () => void (await act(add, report, undoChoices))}>
           <Field
             label="One site, or a pasted list"
             hint="A site covers its subdomains, and an address covers that page and all below it. Hosts files and uBlacklist lists are read too, with their exceptions."
