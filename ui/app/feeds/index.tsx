@@ -58,7 +58,7 @@ function Suggestions({ sites }: { sites: SuggestedFeed[] }) {
           </button>
           <button
             class="quiet"
-            aria-label={`Do not suggest ${site}`}
+            aria-label={`No thanks, do not suggest ${site}`}
             onClick={() => act(() => dismiss(url, true), "It will not be suggested again.", () => dismiss(url, false))}
           >
             No thanks

@@ -4,7 +4,7 @@ import type { ResultView, SearchView } from "../../api/generated";
 import { remember, remembered } from "./request";
 
 const byEngines = (page: ResultView[]) => page.toSorted((a, b) => a.engine_rank - b.engine_rank);
-const isPinned = (result: ResultView) => result.site_rank === "pin" && !result.rejected;
+const isPinned = (result: ResultView) => result.rule?.rank === "pin" && !result.rejected;
 /** A pin reaches across pages. */
 const pinnedFirst = (results: ResultView[]) => results.toSorted((a, b) => Number(isPinned(b)) - Number(isPinned(a)));
 

@@ -189,8 +189,8 @@ export class MenuState {
 
   /** `undefined` leaves the trait to the page's rules. */
   private override(id: number, trait: Trait, value: Overrides[Trait]): void {
-    const overrides = { ...this.overrides.get(id), [trait]: value };
-    if (value === undefined) delete overrides[trait];
+    const entries = Object.entries({ ...this.overrides.get(id), [trait]: value });
+    const overrides: Overrides = Object.fromEntries(entries.filter(([, set]) => set !== undefined));
     this.overrides.set(id, overrides);
     this.send({ kind: "override", id, overrides });
     this.onChange();
