@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use privet_model::query::{List, Scope, fuse};
+use privet_model::query::{List, Scope, fuse, unrelated};
 use privet_model::{Address, Fingerprint, PageId, SearchResult, SiteRank};
 use privet_personalize::rerank::Placed;
 use privet_profile::{Profile, Result};
@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::query::Query;
 use crate::ranking;
 use crate::ranking::ClassifiedQuery;
-use crate::state::{Ranked, Reason, ResultPage};
+use crate::state::{Ranked, Reason, Reply, ResultPage};
 
 /// Of the pages chosen before for a query, so many are put back when no engine gives them.
 const MOST_RECALLED: usize = 3;
@@ -29,12 +29,20 @@ enum Tier {
     Rejected,
 }
 
+fn lists<'a>(query: &Query, replies: &'a [Reply]) -> Vec<List<'a>> {
+    let each = replies.iter().zip(&query.sources);
+    each.map(|(reply, source)| List { results: reply.results(), is_narrow: source.settings.is_narrow() }).collect()
+}
+
+/// The sources whose results fusion leaves out, since they answer some other query.
+pub(crate) fn set_aside(query: &Query, replies: &[Reply]) -> Vec<usize> {
+    unrelated(&lists(query, replies), &query.scope.operators(&query.text))
+}
+
 /// The plain results fused, then those that only the hint fetched. `seen` has the keys of earlier pages' results.
 pub(crate) fn merge(query: &Query, page: &ResultPage, mut seen: HashSet<String>) -> Vec<Ranked> {
     let operators = query.scope.operators(&query.text);
-    let lists = page.replies.iter().zip(&query.sources);
-    let lists = lists.map(|(reply, source)| List { results: reply.results(), is_narrow: source.settings.is_narrow() });
-    let plain = operators.apply(fuse(&lists.collect::<Vec<_>>(), &operators));
+    let plain = operators.apply(fuse(&lists(query, &page.replies), &operators));
     let needs_phrases = plain.iter().any(|fused| operators.shows_phrases(&fused.result));
     let hinted = page.hinted.iter().flat_map(|(source, found)| {
         let hinted = operators.apply(fuse(&[List::broad(&found.results)], &operators)).into_iter();

@@ -255,6 +255,12 @@ pub(crate) fn failures(query: &Query, replies: &[Reply]) -> Vec<EngineFailure> {
             Reply::Awaited | Reply::NotAsked => {}
         }
     }
+    failures.extend(crate::arrange::set_aside(query, replies).into_iter().map(|source| EngineFailure {
+        engine: query.sources[source].settings.label(),
+        kind: None,
+        message: "gave results that have nothing to do with the query, so they were set aside".into(),
+        own_site: None,
+    }));
     failures
 }
 

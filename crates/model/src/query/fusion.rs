@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Operators;
+use super::{Operators, unrelated};
 use crate::{Address, SearchResult};
 
 /// The paper's k.
@@ -37,11 +37,13 @@ struct Votes {
     best_narrow: f64,
 }
 
-/// Spellings of one address merge. Ties go to the earlier list, and a single list keeps its order.
+/// Spellings of one address merge. Ties go to the earlier list, and a single list keeps its order. Lists that are
+/// [`unrelated`] to the query are left out.
 pub fn fuse(lists: &[List], operators: &Operators) -> Vec<Fused> {
     let mut places: HashMap<String, usize> = HashMap::new();
     let mut scored: Vec<(Votes, Fused)> = Vec::new();
-    for (number, list) in lists.iter().enumerate() {
+    let set_aside = unrelated(lists, operators);
+    for (number, list) in lists.iter().enumerate().filter(|(number, _)| !set_aside.contains(number)) {
         let mut rank = 0.0;
         for result in list.results {
             let place = *places.entry(result.address.key()).or_insert_with(|| {

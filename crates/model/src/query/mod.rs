@@ -6,6 +6,7 @@ mod fusion;
 mod highlight;
 mod operators;
 mod scope;
+mod unrelated;
 
 pub use bangs::{Bang, Banged, bang, builtin_bangs, check_bang, fill_template};
 pub use filters::{Filters, SafeSearch, TimeRange};
@@ -13,6 +14,7 @@ pub use fusion::{Fused, List, fuse};
 pub use highlight::{Span, highlight};
 pub use operators::Operators;
 pub use scope::{Category, Lens, Scope};
+pub use unrelated::unrelated;
 
 #[cfg(test)]
 fn result(address: &str, title: &str) -> crate::SearchResult {
