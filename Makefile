@@ -3,7 +3,7 @@ CARGO ?= cargo
 DEBUG = target/debug/privet
 RELEASE = target/release/privet
 
-.PHONY: run build deb extension test lint test-peers test-shared fuzz bench eval eval-legibility
+.PHONY: run build deb extension test lint test-peers test-shared fuzz bench fit eval eval-legibility
 
 run: build
 	$(RELEASE)
@@ -43,6 +43,10 @@ test-peers: $(DEBUG)
 # Needs captured pages and replies, in the folder that PRIVET_SHARED names.
 test-shared: $(DEBUG)
 	$(CARGO) test --locked --workspace --all-targets -- --ignored shared
+
+# Refits the ranking and prints its figures. DATA names the folder that docs/ranking.md describes.
+fit:
+	$(CARGO) run --quiet --release --locked -p privet-personalize --example ranking $(DATA) crates/personalize/data --multilingual
 
 # Rewrites the manual's plots. AMBIENT names the folder of that collection; without it only the generalizers are measured.
 eval:

@@ -23,6 +23,7 @@ mod peers;
 mod port;
 mod privacy;
 mod proxy;
+mod ranking;
 mod reading;
 mod recommend;
 mod review;

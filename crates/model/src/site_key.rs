@@ -1,7 +1,6 @@
 //! A page's site in eight bytes, so that visits can be counted by site without holding every name in memory.
 
-/// Second-level names under which anyone may register, as in `bbc.co.uk`.
-const REGISTRIES: [&str; 8] = ["ac", "co", "com", "edu", "gov", "ne", "net", "org"];
+use crate::Site;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SiteKey {
@@ -14,15 +13,7 @@ pub struct SiteKey {
 impl SiteKey {
     /// `site` is an [`Address::site`](crate::Address::site).
     pub fn of(site: &str) -> Self {
-        Self { host: short_hash(site), domain: short_hash(Self::domain_of(site)) }
-    }
-
-    /// The part of a host that somebody registered.
-    pub fn domain_of(site: &str) -> &str {
-        let mut labels = site.rsplit('.');
-        let in_country = labels.next().is_some_and(|ending| ending.len() == 2);
-        let in_registry = in_country && labels.next().is_some_and(|label| REGISTRIES.contains(&label));
-        site.rmatch_indices('.').nth(1 + usize::from(in_registry)).map_or(site, |(dot, _)| &site[dot + 1..])
+        Self { host: short_hash(site), domain: short_hash(Site::registrable(site)) }
     }
 }
 
@@ -37,11 +28,7 @@ mod tests {
 
     #[test]
     fn hosts_of_one_owner_share_a_domain() {
-        let domains = ["docs.python.org", "news.bbc.co.uk", "bbc.co.uk", "a.b.heise.de", "localhost", ""];
-        assert_eq!(
-            domains.map(SiteKey::domain_of),
-            ["python.org", "bbc.co.uk", "bbc.co.uk", "heise.de", "localhost", ""]
-        );
+        assert_ne!(SiteKey::of("a.github.io").domain, SiteKey::of("b.github.io").domain);
         assert_eq!(SiteKey::of("docs.python.org").domain, SiteKey::of("python.org").host);
     }
 }

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use privet_model::query::Operators;
 use privet_model::text::{clip, is_unspaced, padded_words};
-use privet_model::{SearchResult, SiteKey};
+use privet_model::{SearchResult, Site};
 use serde::{Deserialize, Serialize};
 
 use crate::everyone::{Usage, Words};
@@ -107,7 +107,7 @@ impl Cues {
         let pairs = (0..texts.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
         let phrase = padded_words(query);
         let is_titled = |result: &&SearchResult| padded_words(clip(&result.title, MOST_TITLE_BYTES)).contains(&phrase);
-        let domain = |result: &SearchResult| SiteKey::of(result.address.site()).domain;
+        let domain = |at: usize| Site::registrable(results[at].address.site());
         let size = |word: &str| match word.chars().filter(|&c| is_unspaced(c)).count() {
             0 if Words::of(word).keys().all(|key| usage.rarity(key) == 0.0) => 0.25,
             characters => (characters as f32 / 3.0).max(1.0),
@@ -116,7 +116,7 @@ impl Cues {
             length: query.split_whitespace().map(size).sum::<f32>().max(1.0).ln(),
             agreement: share(pairs.map(|(a, b)| texts[a].likeness(&texts[b]) > AGREEING)),
             as_name: share(results.iter().map(is_titled)).min(ENOUGH_TITLES),
-            one_site: share(results.iter().skip(1).map(|result| domain(result) == domain(results[0]))),
+            one_site: share((1..results.len()).map(|at| domain(at) == domain(0))),
         }
     }
 
@@ -136,7 +136,7 @@ fn share(answers: impl Iterator<Item = bool>) -> f32 {
 
 /// The query starts with the name of the site: `github login`, `stack overflow`.
 fn names_site(query: &str, result: &SearchResult) -> bool {
-    let name = SiteKey::domain_of(result.address.site()).split('.').next().unwrap_or_default().replace('-', "");
+    let name = Site::registrable(result.address.site()).split('.').next().unwrap_or_default().replace('-', "");
     let mut typed = String::new();
     padded_words(query).split_whitespace().any(|word| {
         typed.push_str(word);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use privet_classify::{Classifier, Priority};
-use privet_model::{Classification, PageId, SearchResult, SiteKey};
+use privet_model::{Classification, PageId, SearchResult, Site};
 use privet_personalize::ambiguity::Ambiguity;
 use privet_personalize::rerank::{Placed, Reason, Search, gist};
 use privet_profile::evidence::{Evidence, ranker};
@@ -86,7 +86,7 @@ pub(crate) fn explain(profile: &Profile, reason: Reason, result: &SearchResult) 
     };
     Ok(match reason {
         Reason::OpenedOften => "You open this page often".into(),
-        Reason::Site => format!("You read {}", SiteKey::domain_of(result.address.site())),
+        Reason::Site => format!("You read {}", Site::registrable(result.address.site())),
         Reason::Like(page) => like(page, "have read")?,
         Reason::LikeRecent(page) => like(page, "just read")?,
         Reason::JustOpened => "You just read this".into(),

@@ -30,7 +30,7 @@ pub struct Case {
     pub query: String,
     pub results: Vec<SearchResult>,
     /// One for each result. There are none where the engine's order is taken to be right.
-    pub grades: Option<Vec<f32>>,
+    pub grades: Vec<f32>,
     pub history: Rc<ImaginedHistory>,
 }
 
@@ -43,11 +43,11 @@ pub struct Maker<'a> {
 impl Case {
     pub fn new(group: usize, query: &str, results: &[Link], history: &Rc<ImaginedHistory>) -> Self {
         let results = results.iter().map(Link::result).collect();
-        Self { fold: fold_of(group), query: query.into(), results, grades: None, history: history.clone() }
+        Self { fold: fold_of(group), query: query.into(), results, grades: Vec::new(), history: history.clone() }
     }
 
     pub fn graded(self, grades: impl IntoIterator<Item = f32>) -> Self {
-        Self { grades: Some(grades.into_iter().collect()), ..self }
+        Self { grades: grades.into_iter().collect(), ..self }
     }
 
     fn judged(group: usize, search: &Listed, history: &Rc<ImaginedHistory>) -> Self {
@@ -115,7 +115,7 @@ fn readers(data: &Data, maker: &mut Maker) -> Set {
             Case::new(number, &search.query, &search.results, &history).graded(grades)
         }));
     }
-    Set { name: "Real readers".into(), measure: Measure::ReciprocalRank, weight: 7.0, cases }
+    Set { name: "Real readers".into(), measure: Measure::ReciprocalRank, weight: 6.0, cases }
 }
 
 /// One person has all the sessions in a row, so the sitting also holds pages on other things.
@@ -146,19 +146,25 @@ fn sessions(data: &Data, maker: &mut Maker, broad: &[ImaginedPage]) -> Set {
     Set { name: "Follow-up searches in real sessions".into(), measure: Measure::Gain(5), weight: 3.0, cases }
 }
 
-fn questions(data: &Data, maker: &mut Maker, broad: &[ImaginedPage]) -> [Set; 2] {
+fn questions(data: &Data, maker: &mut Maker, broad: &[ImaginedPage]) -> [Set; 3] {
     let earlier = having_read(&[broad, &maker.read(data.judged.iter().flat_map(|search| &search.nearby), 7.0)]);
     let searches = || data.judged.iter().enumerate();
-    let just_now = |(number, search): (usize, &Listed)| {
-        Case::judged(number, search, &having_read(&[broad, &maker.read(&search.nearby, 0.0)]))
+    let mut just_now = || {
+        let case = |(number, search): (usize, &Listed)| {
+            Case::judged(number, search, &having_read(&[broad, &maker.read(&search.nearby, 0.0)]))
+        };
+        searches().map(case).collect()
     };
-    let set = |name: &str, cases| Set { name: name.into(), measure: Measure::Gain(10), weight: 2.0, cases };
+    let set = |name: &str, measure, weight, cases| Set { name: name.into(), measure, weight, cases };
     [
         set(
             "Questions, having read five pages that did not answer them",
+            Measure::Gain(10),
+            2.0,
             searches().map(|(number, search)| Case::judged(number, search, &earlier)).collect(),
         ),
-        set("The same, with those pages read just now", searches().map(just_now).collect()),
+        set("The same, with those pages read just now", Measure::Gain(10), 2.0, just_now()),
+        set("The same, with those pages read just now", Measure::FiveKept, 0.6, just_now()),
     ]
 }
 
@@ -176,7 +182,7 @@ fn everyday(data: &Data, maker: &mut Maker, broad: &[ImaginedPage]) -> [Set; 5] 
     let regular = having_read(&[broad, &favourites, &maker.read(data.lists.iter().flat_map(last_two), 7.0)]);
     let stranger = having_read(&[broad]);
     let busy = having_read(&[&broad[30..], &maker.read(&data.background[..30], 0.0)]);
-    let related = keeping("Everyday queries, just after two pages on the subject", 0.5, &mut |search| {
+    let related = keeping("Everyday queries, just after two pages on the subject", 1.0, &mut |search| {
         let elsewhere = |(link, n): (&Link, u8)| Link { url: format!("https://read-{n}.example/"), ..link.clone() };
         let links: Vec<_> = last_two(search).iter().zip(0..).map(elsewhere).collect();
         having_read(&[broad, &maker.read(&links, 0.0)])

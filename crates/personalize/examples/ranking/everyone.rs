@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use privet_model::SiteKey;
+use privet_model::Site;
 use privet_model::text::clip;
 use privet_personalize::everyone::{Space, stems};
 use privet_personalize::rerank::gist;
@@ -69,7 +69,7 @@ impl<'a> Everyone<'a> {
         let mut counts = BTreeMap::<String, [usize; 2]>::new();
         for address in links.iter().map(|link| link.address()) {
             counts.entry(address.site().into()).or_default()[0] += 1;
-            counts.entry(SiteKey::domain_of(address.site()).into()).or_default()[1] += 1;
+            counts.entry(Site::registrable(address.site()).into()).or_default()[1] += 1;
         }
         let share = |count: usize| count * 1_000_000 / links.len();
         let listed =

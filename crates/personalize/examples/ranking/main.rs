@@ -110,7 +110,7 @@ impl Folds<'_> {
     fn example(&self, set: &Set, case: &Case) -> Example {
         let encode = || Ok(self.encoder.gists(&case.query, &case.results));
         let Ok([signals, _]) = self.with_search(case, |ranker, search| ranker.signals(search, &*case.history, encode));
-        Example::new(case.fold, signals, case.grades.as_deref(), set.weight / set.cases.len() as f32)
+        Example::new(case.fold, signals, set.measure.gains(&case.grades), set.weight / set.cases.len() as f32)
     }
 
     fn print(&self, sets: &[Set]) {
@@ -121,7 +121,7 @@ impl Folds<'_> {
                 let Ok(placed) = self.with_search(case, |ranker, search| ranker.rank(search, &*case.history, encode));
                 let orders =
                     [(0..placed.len()).collect(), placed.iter().map(|placed| placed.index).collect::<Vec<_>>()];
-                orders.map(|order| set.measure.of(&order, case.grades.as_deref().unwrap_or_default()))
+                orders.map(|order| set.measure.of(&order, &case.grades))
             };
             let judged: Vec<_> = set.cases.iter().map(judge).collect();
             let [before, after] = [0, 1].map(|side| mean(judged.iter().map(|both| both[side])));

@@ -17,7 +17,16 @@ impl Measure {
             Self::ReciprocalRank => "MRR".into(),
             Self::Gain(depth) => format!("nDCG@{depth}"),
             Self::FirstKept => "First result kept".into(),
-            Self::FiveKept => "Strangers: top 5 kept".into(),
+            Self::FiveKept => "Top 5 kept".into(),
+        }
+    }
+
+    /// What each result is worth in the fit. With no grades, the engine's order is taken to be right.
+    pub fn gains(self, grades: &[f32]) -> Vec<f32> {
+        match self {
+            Self::FirstKept => vec![1.0, 0.3, 0.2, 0.15, 0.1],
+            Self::FiveKept => vec![1.0, 0.7, 0.6, 0.55, 0.5],
+            _ => grades.iter().copied().map(gain).collect(),
         }
     }
 
@@ -40,7 +49,7 @@ impl Measure {
     }
 }
 
-pub fn gain(grade: f32) -> f32 {
+fn gain(grade: f32) -> f32 {
     grade.max(0.0).exp2() - 1.0
 }
 

@@ -41,11 +41,11 @@ struct Setting<'a> {
 pub fn all(data: &Data, maker: &mut Maker, broad: &[ImaginedPage]) -> Vec<Set> {
     let programmer = maker.read(&data.readers[2].history, HALF_A_YEAR);
     let usual =
-        Setting { name: "30 pages", others: &[], days: 14.0, has_texts: true, has_snippets: true, weights: [2.0, 2.4] };
+        Setting { name: "30 pages", others: &[], days: 14.0, has_texts: true, has_snippets: true, weights: [2.0, 1.7] };
     let settings = [
         usual,
-        Setting { name: "Their titles alone", has_texts: false, weights: [1.0, 0.8], ..usual },
-        Setting { name: "30 pages among 5,000 titles", others: broad, weights: [3.0, 2.4], ..usual },
+        Setting { name: "Their titles alone", has_texts: false, weights: [2.5, 0.5], ..usual },
+        Setting { name: "30 pages among 5,000 titles", others: broad, weights: [5.0, 4.3], ..usual },
         Setting {
             name: "30 older pages among 600 titles",
             others: &broad[..600],
@@ -64,7 +64,7 @@ pub fn all(data: &Data, maker: &mut Maker, broad: &[ImaginedPage]) -> Vec<Set> {
             name: "Three pages just read, after 5,000 titles",
             others: broad,
             days: 0.0,
-            weights: [0.7, 0.7],
+            weights: [2.0, 1.0],
             ..usual
         },
     ];
@@ -106,7 +106,12 @@ fn searches(data: &Data, maker: &mut Maker, setting: Setting) -> [Set; 2] {
     }
     [
         Set { name: setting.name.into(), measure: Measure::AveragePrecision, weight: setting.weights[0], cases: own },
-        Set { name: setting.name.into(), measure: Measure::FiveKept, weight: setting.weights[1], cases: strange },
+        Set {
+            name: "The same people, on other queries".into(),
+            measure: Measure::FiveKept,
+            weight: setting.weights[1],
+            cases: strange,
+        },
     ]
 }
 

@@ -6,17 +6,15 @@
 use privet_personalize::rerank::model::{Cue, Expert, Model, SHUT, logistic, prior};
 use privet_personalize::rerank::{Signal, Signals};
 
-use crate::measure::{gain, mean};
+use crate::measure::mean;
 
 const STEPS: usize = 200;
 const RATE: f32 = 0.1;
-const SHRINKAGE: f32 = 6e-4;
+const SHRINKAGE: f32 = 3e-4;
 /// The lead at which one result mostly counts as being above another.
 const BLUR: f32 = 0.3;
 /// A weight of 1 lifts a result with a usual amount of the signal by this much.
 const UNIT: f32 = 3.0;
-/// Where the engine's order is right, this is what its first results are worth.
-const ENGINE_GAINS: [f32; 5] = [1.0, 0.7, 0.6, 0.55, 0.5];
 
 /// Each expert's signals, and the cues of its gate.
 const EXPERTS: [(&[Signal], &[Cue]); 5] = {
@@ -24,10 +22,13 @@ const EXPERTS: [(&[Signal], &[Cue]); 5] = {
     use Signal::*;
     [
         (&[Returns], &[]),
-        (&[Kindred, Nearest, SharedWords], &[Most(Kindred), Most(Nearest), Experience]),
-        (&[Host, Domain, Taste, Breadth], &[Most(Host), Most(Taste), Scatter, Disagreement]),
-        (&[SittingWords, SittingMeaning], &[Most(SittingWords), Most(SittingMeaning), Brevity]),
-        (&[TaskCoverage, TaskTitle, TaskMeaning, TaskHost, TaskPage], &[Disagreement, Brevity]),
+        (
+            &[Kindred, Nearest, SharedWords],
+            &[Most(Kindred), Lead(Kindred), Most(Nearest), Most(SharedWords), Experience],
+        ),
+        (&[Host, Domain, Taste, Breadth], &[Most(Host), Most(Taste), Scatter]),
+        (&[SittingWords, SittingMeaning], &[Most(SittingWords), Most(SittingMeaning)]),
+        (&[TaskCoverage, TaskTitle, TaskFirst, TaskHost, TaskPage], &[Disagreement]),
     ]
 };
 
@@ -39,8 +40,7 @@ pub struct Example {
 }
 
 impl Example {
-    pub fn new(fold: usize, signals: Signals, grades: Option<&[f32]>, weight: f32) -> Self {
-        let gains = grades.map_or(ENGINE_GAINS.into(), |grades| grades.iter().copied().map(gain).collect::<Vec<_>>());
+    pub fn new(fold: usize, signals: Signals, gains: Vec<f32>, weight: f32) -> Self {
         let mut best = gains.clone();
         best.sort_by(|a, b| b.total_cmp(a));
         let ideal: f32 = best.iter().zip(1_u8..).map(|(gain, rank)| gain / f32::from(rank).sqrt()).sum();

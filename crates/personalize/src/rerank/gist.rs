@@ -7,8 +7,8 @@ use privet_model::text::{clip, is_unspaced, words};
 
 use crate::everyone::Words;
 
-/// About 18 English words.
-const MOST_BYTES: usize = 120;
+/// About 24 English words.
+const MOST_BYTES: usize = 160;
 /// No more of a title or a snippet is looked at.
 const MOST_READ: usize = 1024;
 /// Engines' snippets differ in length, so only this much counts towards a result's words.

@@ -11,11 +11,11 @@ use crate::everyone::{Probe, Space, Usage, WeightedWords};
 const KEPT: usize = 32;
 const SHORTLIST: usize = 64;
 /// The more pages are tried, the nearer one lies by chance. So a page's likeness is cut by this much for each factor
-/// of e in the number of stronger pages, beyond the first hundred or so.
-const CHANCE: f32 = 0.07;
-const FEW_PAGES: f32 = 100.0;
+/// of e in the number of stronger pages, beyond the first few.
+const CHANCE: f32 = 0.09;
+const FEW_PAGES: f32 = 150.0;
 /// What a page gains from its likeness to the query itself, of which only so much counts.
-const QUERY: f32 = 0.15;
+const QUERY: f32 = 0.08;
 const MOST_QUERY: f32 = 0.3;
 const SHARED_WORDS: f32 = 0.25;
 /// Pages with more similarity than this lend each other support.

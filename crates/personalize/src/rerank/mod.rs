@@ -45,8 +45,6 @@ use crate::everyone::{Space, Usage};
 /// The strength of four ordinary visits, which no single visit exceeds, and the greatest that there is.
 const RETURNING: f32 = 1.6;
 const STRONGEST: f32 = 2.0;
-/// Results that agree this much are one answer, so the meaning of the sitting cannot choose among them.
-const ONE_ANSWER: f32 = 0.65;
 /// A result that is less like a rejected one than this is never taken down with it.
 const LIKE_REJECTED: f32 = 0.25;
 
@@ -105,19 +103,24 @@ impl<'a> Ranker<'a> {
     ) -> Result<[Signals; 2], H::Error> {
         let opened = history.opened(&search.results.iter().map(|result| &result.address).collect::<Vec<_>>())?;
         let (sitting, query) = (history.sitting()?, self.space.probe(search.embedding));
-        let task = Task::new(self.usage, &sitting, search.query, &query);
-        let long_term = search.ambiguity.is_ambiguous().then(|| history.long_term()).transpose()?;
+        let is_ambiguous = search.ambiguity.is_ambiguous();
+        // The results of `migrations` may all be about databases, and the sitting still say which.
+        let is_bare_word = search.ambiguity.kind == QueryKind::Clear && search.ambiguity.cues.length == 0.0;
+        let mut task = Task::new(&sitting, search.query, &query, is_ambiguous || is_bare_word);
+        let long_term = is_ambiguous.then(|| history.long_term()).transpose()?;
         let long_term = long_term.as_deref().filter(|long_term| !long_term.is_empty());
         let scopes = [Scope::Open, Scope::Whole];
         let mut both = scopes.map(|scope| returns(search, &opened, scope));
-        if task.is_idle() && long_term.is_none() && search.rejected.is_empty() {
+        if task.is_none() && long_term.is_none() && search.rejected.is_empty() {
             return Ok(both);
         }
 
         let listing = Listing::new(self.usage, search.query, search.results);
-        let goes_by_meaning =
-            |scope| long_term.is_some() || task.follows_a_page(scope) && search.ambiguity.cues.agreement < ONE_ANSWER;
-        let senses = (goes_by_meaning(Scope::Whole) || !search.rejected.is_empty())
+        if let Some(task) = task.as_mut().filter(|_| is_ambiguous || is_bare_word) {
+            task.compare_words(self.usage, &listing);
+        }
+        let borrows_meaning = |scope| task.as_ref().filter(|task| is_ambiguous || task.shares_words(scope));
+        let senses = (long_term.is_some() || borrows_meaning(Scope::Whole).is_some() || !search.rejected.is_empty())
             .then(encode)
             .transpose()?
             .map(|embeddings| Senses::new(self.space, &embeddings, &listing.words));
@@ -135,10 +138,13 @@ impl<'a> Ranker<'a> {
                 }
             }
         }
-        for (scope, signals) in scopes.into_iter().zip(&mut both) {
-            task.note(scope, &listing, senses.as_ref().filter(|_| goes_by_meaning(scope)), &mut signals.rows);
-            listing.keep_to_query(&mut signals.rows);
-            senses.iter().for_each(|senses| note_rejections(scope, search.rejected, senses, &mut signals.rows));
+        for (scope, Signals { rows, .. }) in scopes.into_iter().zip(&mut both) {
+            task.iter().for_each(|task| task.note_progress(scope, &listing, rows));
+            if let Some(senses) = &senses {
+                borrows_meaning(scope).iter().for_each(|task| task.note_meanings(scope, senses, rows));
+                note_rejections(scope, search.rejected, senses, rows);
+            }
+            listing.keep_to_query(rows);
         }
         Ok(both)
     }

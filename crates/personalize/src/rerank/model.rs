@@ -33,8 +33,8 @@ pub struct Expert {
 pub enum Cue {
     /// The most that any result has.
     Most(Signal),
-    /// The query has few words.
-    Brevity,
+    /// How far that is above the results' mean.
+    Lead(Signal),
     /// The results have few words in common.
     Disagreement,
     /// The results have few neighbours in meaning.

@@ -37,9 +37,8 @@ pub(super) fn strongest(weights: &[(Signal, f32)], row: &Row, passed: &[&Row]) -
             Signal::Host | Signal::Domain | Signal::TaskHost => Some(Reason::Site),
             Signal::Kindred | Signal::Nearest | Signal::SharedWords => row.nearest.map(Reason::Like),
             Signal::Taste | Signal::Breadth => Some(row.nearest.map_or(Reason::UsualSubjects, Reason::Like)),
-            Signal::SittingWords | Signal::SittingMeaning | Signal::TaskMeaning => {
-                row.nearest_recent.map(Reason::LikeRecent)
-            }
+            Signal::SittingWords | Signal::SittingMeaning => row.nearest_recent.map(Reason::LikeRecent),
+            Signal::TaskFirst => None,
             Signal::TaskPage => Some(Reason::JustOpened),
             Signal::TaskCoverage | Signal::TaskTitle => Some(Reason::QueryWords),
         };

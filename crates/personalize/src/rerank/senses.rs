@@ -14,7 +14,6 @@ const ROUNDS: usize = 3;
 pub(super) struct Senses {
     /// For each result, the share that every result has in its blend.
     shares: Vec<Vec<f32>>,
-    pub alone: Vec<Probe>,
     pub blended: Vec<Probe>,
     /// Of each blend before it was scaled to 1. It is 1 for a result with no neighbours.
     pub lengths: Vec<f32>,
@@ -39,7 +38,7 @@ impl Senses {
         }
         let vectors: Vec<_> = results.iter().map(|result| space.project(result)).collect();
         let (blended, lengths) = shares.iter().map(|shares| space.blend(shares.iter().copied().zip(&vectors))).unzip();
-        Self { alone: vectors.iter().map(|vector| space.blend([(1.0, vector)]).0).collect(), blended, lengths, shares }
+        Self { shares, blended, lengths }
     }
 
     /// Mixes one value for each result as their meanings are mixed.

@@ -37,8 +37,8 @@ pub enum Signal {
     TaskCoverage,
     /// The same for its title.
     TaskTitle,
-    /// Likeness to the pages of the sitting.
-    TaskMeaning,
+    /// It is the engine's first choice, which those two must lead by so much more to displace.
+    TaskFirst,
     /// Pages of its host that were read in the sitting.
     TaskHost,
     /// It was itself read in the sitting.
@@ -94,7 +94,10 @@ impl Signals {
     pub fn cue(&self, cue: Cue) -> f32 {
         match cue {
             Cue::Most(signal) => self.rows.iter().fold(0.0, |most, row| row[signal].max(most)),
-            Cue::Brevity => -self.query.length,
+            Cue::Lead(signal) => {
+                let mean = self.rows.iter().map(|row| row[signal]).sum::<f32>() / self.rows.len().max(1) as f32;
+                self.cue(Cue::Most(signal)) - mean
+            }
             Cue::Disagreement => 1.0 - self.query.agreement,
             Cue::Scatter => self.scatter,
             Cue::Experience => self.experience,
