@@ -182,7 +182,7 @@ fn everyday(data: &Data, maker: &mut Maker, broad: &[ImaginedPage]) -> [Set; 5] 
     let regular = having_read(&[broad, &favourites, &maker.read(data.lists.iter().flat_map(last_two), 7.0)]);
     let stranger = having_read(&[broad]);
     let busy = having_read(&[&broad[30..], &maker.read(&data.background[..30], 0.0)]);
-    let related = keeping("Everyday queries, just after two pages on the subject", 1.0, &mut |search| {
+    let related = keeping("Everyday queries, just after two pages on the subject", 1.5, &mut |search| {
         let elsewhere = |(link, n): (&Link, u8)| Link { url: format!("https://read-{n}.example/"), ..link.clone() };
         let links: Vec<_> = last_two(search).iter().zip(0..).map(elsewhere).collect();
         having_read(&[broad, &maker.read(&links, 0.0)])

@@ -16,7 +16,7 @@ pub(super) struct Listing {
     pub words: Vec<WeightedWords>,
     pub results: Vec<Listed>,
     /// With one word, a result that lacks it has only a poor snippet.
-    asks_several_words: bool,
+    pub asks_several_words: bool,
 }
 
 pub(super) struct Listed {

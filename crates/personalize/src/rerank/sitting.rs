@@ -78,9 +78,11 @@ impl<'a> Task<'a> {
             let itself = of_host.clone().find(|recent| recent.fingerprint == listed.fingerprint);
             row[Signal::TaskHost] = carried * of_host.fold(0.0, |sum, recent| sum + recent.page.weight()).ln_1p();
             row[Signal::TaskPage] = carried * itself.map_or(0.0, |recent| recent.page.weight());
-            row[Signal::TaskCoverage] = carried * listed.coverage;
-            row[Signal::TaskTitle] = carried * listed.title_coverage;
-            row[Signal::TaskFirst] = carried * f32::from(at == 0);
+            if listing.asks_several_words {
+                row[Signal::TaskCoverage] = carried * listed.coverage;
+                row[Signal::TaskTitle] = carried * listed.title_coverage;
+                row[Signal::TaskFirst] = carried * f32::from(at == 0);
+            }
         }
     }
 }
