@@ -100,3 +100,50 @@ fn a_private_passage_deep_in_a_page_is_neither_quoted_nor_in_the_kept_text() {
     let kept = user.run(&["history", "--text", "baking"]);
     assert!(kept.contains("under a cast iron lid") && kept.contains("May be private"), "{kept}");
 }
+
+#[test]
+fn one_page_is_one_entry_and_what_was_decided_about_a_spelling_holds() {
+    let user = User::new("engines = []");
+    let video = |name: &str, rest: &str| format!("https://www.youtube.com/watch?v={}{rest}", name.repeat(11));
+    let chosen = privet_model::Fingerprint::of(&privet_model::Address::parse(&video("b", "&t=9")).unwrap());
+    let choices = json!([
+        { "kind": "private_page", "page": chosen, "private": true },
+        { "kind": "site_privacy", "site": "web.archive.org", "privacy": "never_learn" },
+    ]);
+    user.call("choose", choices);
+    user.import(&[visit(&video("c", ""), "Throwing a teapot", "")]);
+    user.run(&["forget", "--yes", "--page", "youtu.be/ccccccccccc"]);
+    let urls = [
+        video("a", "&list=RD1&index=2"),
+        "https://youtu.be/aaaaaaaaaaa?si=Zx81".into(),
+        video("b", "&t=9"),
+        video("c", "&t=9"),
+        "https://web.archive.org/web/2020/https://a.example/".into(),
+    ];
+    let visit =
+        |(day, url)| json!({ "url": url, "title": "Throwing a teapot", "time": format!("2026-03-0{day}T10:00:00Z") });
+    user.import(&(1..).zip(urls).map(visit).collect::<Vec<_>>());
+    let stored: Vec<_> = user.json_lines(&["export"]).iter().map(|it| json!([it["url"], it["private"]])).collect();
+    assert_eq!(json!(stored), json!([[video("a", ""), false], [video("a", ""), false], [video("b", "&t=9"), true]]));
+}
+
+#[test]
+fn a_backups_spellings_are_joined_and_obey_the_folders_choices_and_forgets() {
+    let (old, new) = (User::new("engines = []"), User::new("engines = []"));
+    let rule = |privacy: Value| json!([{ "kind": "site_privacy", "site": "web.archive.org", "privacy": privacy }]);
+    let copy = |name: &str| format!("https://web.archive.org/web/2020/https://a.example/{name}");
+    // The rule keeps the visits under the archive's addresses, as an earlier version did.
+    old.call("choose", rule("private".into()));
+    old.import(&["chosen", "forgotten", "plain"].map(|name| visit(&copy(name), "Throwing a teapot", "")));
+    old.call("choose", rule(Value::Null));
+    let file = old.scratch.path().join("backup").display().to_string();
+    old.feed(&["backup", &file], "a long passphrase");
+
+    let chosen = privet_model::Fingerprint::of(&privet_model::Address::parse(&copy("chosen")).unwrap());
+    new.call("choose", json!([{ "kind": "private_page", "page": chosen, "private": true }]));
+    new.import(&[visit("https://a.example/forgotten", "Throwing a teapot", "")]);
+    new.run(&["forget", "--yes", "--page", "a.example/forgotten"]);
+    new.feed(&["restore", &file], "a long passphrase");
+    let stored: Vec<_> = new.json_lines(&["export"]).iter().map(|it| json!([it["url"], it["private"]])).collect();
+    assert_eq!(json!(stored), json!([["https://a.example/chosen", true], ["https://a.example/plain", false]]));
+}

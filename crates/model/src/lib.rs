@@ -15,7 +15,7 @@ mod tree;
 mod typed;
 mod visit;
 
-pub use address::{Address, AddressError, Site};
+pub use address::{Address, AddressError, SPELLING_RULES, Site};
 pub use choice::{Choice, Fingerprint, LegibilityMode, PrivacyRule, SitePrivacy, SiteRank};
 pub use classification::{Classification, Embedding, ReadPage, Scored, Standing};
 pub use clock::Clock;

@@ -161,7 +161,7 @@ pub(crate) fn given(value: &Option<String>) -> Option<&str> {
 
 /// As typed, unless it holds a password or a token.
 pub(crate) fn shown_address(typed: &str) -> String {
-    match Address::parse_web(typed.trim()).map(|address| (address.without_secrets(), address)) {
+    match Address::parse_web(typed.trim()).map(|address| (address.as_spelled(), address)) {
         Ok((kept, whole)) if kept != whole => kept.as_str().replace("%7B", "{").replace("%7D", "}"),
         _ => without_credentials(typed),
     }

@@ -15,7 +15,7 @@ impl Store {
 }
 
 pub(crate) fn add_functions(db: &Connection) -> Result<()> {
-    add(db, "kept_address", 1, |address, _| Ok(String::from(address.without_secrets())))?;
+    add(db, "kept_address", 1, |address, _| Ok(String::from(address.as_spelled())))?;
     add(db, "fingerprint_of", 1, |address, _| Ok(Fingerprint::of(&address).0))?;
     add(db, "site_of", 1, |address, _| Ok(address.site().to_owned()))?;
     add(db, "kept_title", 2, |address, call| Ok(address.title_to_keep(&call.get::<String>(1)?)))

@@ -29,6 +29,7 @@ pub mod reading;
 pub mod recommend;
 mod restore;
 pub mod sealed;
+mod spellings;
 mod tables;
 mod tombstones;
 mod topics;

@@ -39,6 +39,7 @@ const TO_FORMAT_2: &str = concat!(
     include_str!("schema/2/classifier.sql"),
     include_str!("schema/2/feeds.sql"),
     include_str!("schema/2/forgetting.sql"),
+    include_str!("schema/2/spellings.sql"),
 );
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
@@ -78,7 +79,8 @@ impl Store {
         };
         store.reconcile_decisions(is_new)?;
         // These can wait, and what is stored must stay within reach meanwhile.
-        match store.follow_clock(now).and_then(|()| store.finish_forgets(now)).and_then(|_| store.scrub_if_due()) {
+        let forgotten = store.follow_clock(now).and_then(|()| store.finish_forgets(now));
+        match forgotten.and_then(|_| store.join_spellings_if_due(now)).and_then(|()| store.scrub_if_due()) {
             Ok(_) | Err(StoreError::DiskFull | StoreError::InUse) => Ok(store),
             Err(error) => Err(error),
         }

@@ -15,6 +15,7 @@ use crate::decisions::{LOST, tombstones_where};
 use crate::forget::erase;
 use crate::learn::recount;
 use crate::pauses::keep_out;
+use crate::spellings;
 use crate::tables::{LEDGER, Restore, TABLES, Table, columns};
 use crate::versions::{assign, set_text, text_of};
 use crate::wording::{Description, Provenance, Revision, Words, merge};
@@ -81,6 +82,7 @@ impl Store {
     /// The history alone: the backup's choices and settings are for the caller to weigh.
     pub fn restore(&self, backup: OpenBackup, options: RestoreOptions, now: Timestamp) -> Result<RestoredHistory> {
         let mut restored = self.leave_out(&backup.db, options, now)?;
+        spellings::join_in_backup(&backup.db, now)?;
         let (forgets, declined) = self.read(|db| harmless_forgets(db, &backup.db, now))?;
         self.read(|db| date_older_words(db, &backup.db))?;
         let count_forgets =
@@ -102,6 +104,7 @@ impl Store {
                 }
             }
             db.execute_batch("DROP TABLE ids")?;
+            spellings::carry_choices(db)?;
             keep_out(db, &forgets, now)?;
             set_meta(db, LOST, false)
         });

@@ -78,6 +78,7 @@ pub(crate) const TABLES: &[Table] = {
         Table::new("events", Unless("source, visit ISNULL")).erasing(crate::excerpts::erase),
         Table::new("dismissals", ByKey).dated("time", &[]).called("dismissed recommendations"),
         Table::new("links", Sql(LINKS)).erasing(crate::recommend::erase),
+        Table::new("spellings", ByKey),
         Table::new("browsers", ByKey),
         Table::new("imported_bangs", ByKey).called("imported bangs"),
         Table::new("legibility", ByKey),

@@ -180,7 +180,11 @@ impl Tombstones {
         let inner = rest.split("://").skip(1).filter_map(|inner| hosts_in(inner).next());
         let hosts = words.iter().flat_map(|words| hosts_in(words)).chain(inner).filter(|host| host.contains('.'));
         let sites = hosts.chain([address.site()]).flat_map(|host| self.found_over(host));
-        sites.chain(self.found(&page.0.to_le_bytes())).collect()
+        // A page goes under all its spellings.
+        let one = address.respelled().map(|one| Fingerprint::of(&one));
+        let mut found: Vec<_> = sites.collect();
+        [page].into_iter().chain(one).for_each(|page| found.extend(self.found(&page.0.to_le_bytes())));
+        found
     }
 
     /// Of the host and the domains above it. Version 0.1.0 let `com` be forgotten, and such a tombstone covers nothing.

@@ -78,7 +78,7 @@ fn parse_typed(typed: &str) -> Result<Address> {
     let whole = if typed.contains("://") { typed.into() } else { format!("https://{typed}") };
     let address = Address::parse_web(&whole).ok().filter(|address| address.search_terms().is_none());
     let refusal = || Error::invalid("this is not a site; write it like example.org or https://example.org/events");
-    Ok(address.ok_or_else(refusal)?.without_secrets())
+    Ok(address.ok_or_else(refusal)?.as_spelled())
 }
 
 #[derive(Serialize, Deserialize, TS)]

@@ -31,7 +31,8 @@ impl Importer {
                 }
                 _ => None,
             };
-            visit.private = subject.is_none();
+            // Under its one address, the page may be known here as a public one.
+            visit.private = subject.is_none() || visit.address.respelled().is_some();
             visits.push(visit);
             if let Some(subject) = subject.filter(|subject| !self.has_decided(subject, &hiding)) {
                 subjects.insert(Fingerprint::of(&subject.address), subject);

@@ -140,7 +140,7 @@ impl<'a> Run<'a> {
         let known = self.importer.profile.store.page_id(Fingerprint::of(&address))?;
         let pages = self.importer.profile.pages();
         let was_read = known.and_then(|page| pages.get(page)).is_some_and(|page| page.facts.weight > 0.0);
-        Ok(!was_read && !pages.rules.tombstones.cover(&address, Timestamp::UNIX_EPOCH))
+        Ok(!was_read && !pages.rules.tombstones.cover(&bookmark.address.as_spelled(), Timestamp::UNIX_EPOCH))
     }
 
     fn learn(&mut self, visits: Vec<Visit>) -> Result<()> {

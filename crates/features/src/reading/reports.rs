@@ -52,8 +52,8 @@ struct PageLink {
 impl Tracker {
     /// The answer is the same whatever became of the report, since a page may read it.
     pub fn report(&self, FromPage { url, via, input }: FromPage<Report>) -> Result<()> {
-        let (address, now) = (url.without_secrets(), self.profile.now());
         let time = Timestamp::from_millisecond(input.time).unwrap_or(Timestamp::MIN);
+        let (address, now) = (self.profile.address_to_keep(&url, time)?, self.profile.now());
         let longest_open = if via == Via::Proxy { DAY } else { REMEMBERED };
         if !(now - longest_open..=now).contains(&time) || !self.is_elsewhere(&address) || self.profile.is_paused() {
             return Ok(());

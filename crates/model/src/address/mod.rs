@@ -1,5 +1,6 @@
 //! Addresses, cleaned once on the way in so that nothing later has to think about tracking or tokens.
 
+mod canonical;
 mod clean;
 mod personal;
 mod searches;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
 
+pub use canonical::SPELLING_RULES;
 pub use site::Site;
 
 const LONGEST: usize = 8192;
@@ -77,8 +79,18 @@ impl Address {
         searches::terms(&self.0)
     }
 
-    /// The form that may be stored: no tokens, session ids or place within the page.
+    /// The form that may be stored: the page's one address, with no tokens, session ids or place within the page.
     pub fn without_secrets(&self) -> Self {
+        Self(secrets::for_keeping(canonical::of(self)))
+    }
+
+    /// [`Address::without_secrets`], if this is one of the page's other addresses. It is quick for the rest.
+    pub fn respelled(&self) -> Option<Self> {
+        Some(canonical::of(self)).filter(|one| *one != self.0).map(|one| Self(secrets::for_keeping(one)))
+    }
+
+    /// As [`Address::without_secrets`], but still in its playlist, its cache or whatever it was reached through.
+    pub fn as_spelled(&self) -> Self {
         Self(secrets::for_keeping(self.0.clone()))
     }
 

@@ -1,6 +1,7 @@
 //! Turns visits into the profile: what may be learned, and storing it.
 
 mod revising;
+mod spelling;
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -66,11 +67,13 @@ impl Learner {
     pub fn store_visits(&self, mut visits: Vec<Visit>) -> Result<(Vec<Lesson>, Vec<PageId>)> {
         // A history names the same addresses over and over, and few of them hold a secret.
         let mut clean = HashSet::new();
-        for address in visits.iter_mut().flat_map(|visit| [Some(&mut visit.address), visit.referrer.as_mut()]).flatten()
-        {
-            if !clean.contains(address) {
-                *address = address.without_secrets();
-                clean.insert(address.clone());
+        for Visit { address, referrer, time, .. } in &mut visits {
+            for address in [Some(address), referrer.as_mut()].into_iter().flatten() {
+                if !clean.contains(address) {
+                    let kept = self.profile.address_to_keep(address, *time)?;
+                    clean.insert(kept.clone());
+                    *address = kept;
+                }
             }
         }
         crate::pausing::follow_clock(&self.profile)?;

@@ -103,6 +103,12 @@ impl<'a> Selection<'a> {
                 self.described.push(page);
             }
         }
+        for (page, earlier) in rows(db, "SELECT page, fingerprint FROM spellings", [], |row| row.try_into())? {
+            if let Some(until) = self.tombstones.forgotten_until(Fingerprint(earlier), "") {
+                let latest = self.named.entry(PageId(page)).or_insert(i64::MIN);
+                *latest = until.as_millisecond().max(*latest);
+            }
+        }
         Ok(())
     }
 
