@@ -26,6 +26,7 @@ mod proxy;
 mod ranking;
 mod reading;
 mod recommend;
+mod results_page;
 mod review;
 mod rules;
 mod search;

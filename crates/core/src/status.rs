@@ -1,7 +1,5 @@
 //! How Privet is doing, for the first screen and for progress bars.
 
-use std::sync::LazyLock;
-
 use privet_profile::encoder::EncoderState;
 use privet_profile::snapshot::PageCounts;
 use privet_profile::{Person, Profile, Result};
@@ -13,15 +11,11 @@ use crate::access::{Access, Caller};
 
 const SETUP_DONE: &str = "setup_done";
 
-static RUN: LazyLock<String> = LazyLock::new(privet_profile::random::secret);
-
 #[derive(Serialize, Deserialize, TS)]
 pub struct Status {
     pub version: String,
     pub access: Access,
     pub port: u16,
-    /// Another after each start, so that a page can tell a search lost in a restart from a forgotten one.
-    pub run: String,
     /// Missing for a guest.
     pub paused: Option<bool>,
     /// For the owner alone.
@@ -50,7 +44,6 @@ pub(crate) fn status(privet: &Privet, caller: &Caller) -> Result<Status> {
         version: env!("CARGO_PKG_VERSION").into(),
         access,
         port: privet.port(),
-        run: RUN.clone(),
         paused: (access > Access::Guest).then(|| privet.person.profile.is_paused()),
         profile: (access == Access::Owner).then(|| profile_status(privet, caller)).transpose()?,
     })

@@ -77,6 +77,10 @@ impl Extras {
         self.details.get(&address.key())
     }
 
+    pub fn add_details(&mut self, of_later_page: Self) {
+        self.details.extend(of_later_page.details);
+    }
+
     /// What several engines gave for `query`, the earlier engine's first. Details stay with their engines.
     pub fn merged<'a>(query: &str, all: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut merged = Self::default();

@@ -118,19 +118,19 @@ impl EngineKind {
     pub fn sees(self) -> &'static str {
         match self {
             Self::Duckduckgo | Self::Brave | Self::Description => {
-                "Sees your query, sometimes a few topic words, and your network address unless you set a proxy."
+                "Sees your query, any hint that you allow, and your network address unless you set a proxy."
             }
             Self::Wikipedia | Self::Marginalia => {
-                "Sees your query, and your network address unless you set a proxy. It never gets topic words."
+                "Sees your query, and your network address unless you set a proxy. It never gets a hint."
             }
             Self::Mwmbl => {
                 "Sees your query, which it may pass on to Wikipedia, and your network address unless you set a proxy."
             }
             Self::BraveApi | Self::Kagi => {
-                "Sees your query and sometimes a few topic words. The key ties them to your account, even through a proxy."
+                "Sees your query and any hint that you allow. The key ties them to your account, even through a proxy."
             }
             Self::Searxng => {
-                "Sees your query and sometimes a few topic words, and passes them to its engines from its own address."
+                "Sees your query and any hint that you allow, and passes them to its engines from its own address."
             }
             Self::Opensearch => "Sees your query and sometimes up to five topics, as boosts. Its owner can log them.",
             Self::Local => "Runs on this machine. Nothing leaves it.",

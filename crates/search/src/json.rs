@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use privet_model::SiteRank;
+use privet_outbound::{DirectAnswer, Infobox};
 use privet_profile::settings::Order;
 use privet_profile::{Error, Result, blocking};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::beside;
 use crate::context::Context;
 use crate::query::{Asker, Query, SearchRequest};
 use crate::route::Hold;
@@ -42,10 +45,10 @@ pub struct JsonResults {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[ts(as = "Option<bool>", optional)]
     pub needs_consent: bool,
-    /// Always empty, and there because SearXNG's clients read them.
-    pub answers: Vec<String>,
+    /// Privet's own first.
+    pub answers: Vec<DirectAnswer>,
     pub corrections: Vec<String>,
-    pub infoboxes: Vec<String>,
+    pub infoboxes: Vec<Infobox>,
     pub suggestions: Vec<String>,
 }
 
@@ -59,6 +62,13 @@ pub struct JsonResult {
     pub category: String,
     /// Falls with the place, for clients that sort by it.
     pub score: f64,
+    #[serde(rename = "publishedDate")]
+    #[ts(type = "string | null")]
+    pub published: Option<Timestamp>,
+    /// An address, which Privet has not fetched.
+    pub thumbnail: Option<String>,
+    /// The picture at full size.
+    pub img_src: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
@@ -93,7 +103,8 @@ impl Searches {
         let wanted = blocking(|| Query::new(&self.context, request.clone(), Asker::Owner))?;
         Ok(self.latest(|earlier| {
             let (query, state) = (&earlier.query, earlier.state());
-            (query.asker, &query.text, &query.filters) == (wanted.asker, &wanted.text, &wanted.filters)
+            (query.asker, &query.text, &query.filters, &query.scope)
+                == (wanted.asker, &wanted.text, &wanted.filters, &wanted.scope)
                 && state.route.hold.is_none()
                 && (!wanted.no_trace || state.row.is_none())
         }))
@@ -111,13 +122,17 @@ fn answer(context: &Context, query: &Query, state: &State, page: usize, first_se
     });
     let results = allowed.zip(1..).map(|(ranked, place)| {
         let engines = query.labels(&ranked.sources);
+        let details = state.pages[page].details(ranked);
         JsonResult {
             url: ranked.result.address.as_str().into(),
             title: ranked.result.title.clone(),
             content: ranked.result.content.clone(),
             engine: engines.first().cloned().unwrap_or_default(),
             engines,
-            category: "general".into(),
+            category: query.scope.category.name().into(),
+            published: details.published,
+            thumbnail: details.thumbnail.map(|thumbnail| thumbnail.as_str().into()),
+            img_src: details.image,
             score: 1.0 / f64::from(place),
         }
     });
@@ -128,6 +143,8 @@ fn answer(context: &Context, query: &Query, state: &State, page: usize, first_se
         .map(|page| JsonPage { url: page.url, title: page.title });
     // Where no later page could be asked for, the last one says why.
     let replies = state.pages.get(page).or(state.pages.last()).map_or(&[][..], |page| &page.replies);
+    let extras = beside::extras(query, state);
+    let own_answer = query.own_answer.clone().map(|answer| DirectAnswer { answer, url: None });
     Ok(JsonResults {
         query: query.text.clone(),
         number_of_results: results.len(),
@@ -140,9 +157,9 @@ fn answer(context: &Context, query: &Query, state: &State, page: usize, first_se
         privacy: report(context.profile.tree, query, state, first_sent),
         redirect: query.redirect.as_ref().map(|address| address.as_str().into()),
         needs_consent: state.route.hold == Some(Hold::Ask),
-        answers: Vec::new(),
-        corrections: Vec::new(),
-        infoboxes: Vec::new(),
-        suggestions: Vec::new(),
+        answers: own_answer.into_iter().chain(extras.answers).collect(),
+        corrections: extras.corrections,
+        infoboxes: extras.infobox.into_iter().collect(),
+        suggestions: extras.suggestions,
     })
 }

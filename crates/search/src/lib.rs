@@ -3,6 +3,7 @@
 //! One task owns a search (`task/mod.rs`, which reads from top to bottom) and publishes its state. Views are made from that.
 
 mod arrange;
+mod beside;
 mod context;
 pub mod engines;
 mod exposure;
@@ -20,6 +21,7 @@ mod searches;
 mod state;
 pub mod suggest;
 mod task;
+mod thumbnails;
 mod view;
 
 pub use query::{Asker, SearchRequest};

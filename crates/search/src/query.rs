@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use privet_model::Address;
+use jiff::tz::TimeZone;
 use privet_model::query::{Banged, Category, Filters, Lens, Scope, bang};
 use privet_model::text::tidy;
+use privet_model::{Address, Fingerprint};
 use privet_profile::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::beside::EngineLink;
 use crate::context::Context;
 use crate::engines::Source;
 
@@ -29,6 +31,8 @@ pub struct SearchRequest {
     pub confirmed: Option<bool>,
     /// The user accepts the hint, if there is one.
     pub hint: Option<bool>,
+    /// The search has left the memory, and Back or Reload asks for it. It is refused if its query was forgotten since.
+    pub resumed: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +63,8 @@ pub(crate) struct Query {
     /// Where its bang leads.
     pub redirect: Option<Address>,
     pub sources: Vec<Arc<Source>>,
+    pub own_answer: Option<String>,
+    pub elsewhere: Vec<EngineLink>,
 }
 
 impl Query {
@@ -76,16 +82,40 @@ impl Query {
             Some(Banged::Site(address)) => (text, Category::General, Some(address)),
             None => (text, request.category.unwrap_or_default(), None),
         };
+        if request.resumed == Some(true)
+            && asker == Asker::Owner
+            && context.profile.store.page_id(Fingerprint::of(&Address::of_search(&text)))?.is_none()
+        {
+            return Err(Error::NotFound("this search has been forgotten, so it was not sent again".into()));
+        }
         let lens = request.lens.map(|name| lens_named(&name, asker.lenses(context))).transpose()?;
         let scope = Scope { category, lens };
         let filters = request.filters.unwrap_or(usual_filters);
         filters.check().map_err(Error::Invalid)?;
         // A guest is never shown the user's documents, and does not spend what the user pays for.
         sources.retain(|source| redirect.is_none() && (asker == Asker::Owner || source.is_open_to_guests()));
-        sources.retain(|source| source.settings.kind.has(category));
+        let own_page = |source: Arc<Source>| {
+            Some(EngineLink { engine: source.settings.label(), url: source.remote()?.site_search(&text, category)? })
+        };
+        let elsewhere =
+            sources.extract_if(.., |source| !source.settings.kind.has(category)).filter_map(own_page).collect();
+        let now = || context.profile.now().to_zoned_datetime(TimeZone::system());
+        let own_answer = (category == Category::General).then(|| privet_answers::answer(&text, &now())).flatten();
         let (no_trace, is_confirmed) = (request.no_trace == Some(true), request.confirmed == Some(true));
         let accepts_hint = request.hint == Some(true);
-        Ok(Self { text, filters, scope, asker, no_trace, is_confirmed, accepts_hint, redirect, sources })
+        Ok(Self {
+            text,
+            filters,
+            scope,
+            asker,
+            no_trace,
+            is_confirmed,
+            accepts_hint,
+            redirect,
+            sources,
+            own_answer,
+            elsewhere,
+        })
     }
 
     /// The address under which it is stored.
@@ -101,6 +131,14 @@ impl Query {
     /// Its results come from an engine's page in the user's browser.
     pub fn is_given(&self) -> bool {
         self.sources.iter().any(|source| source.is_given())
+    }
+
+    /// The first remote engine among these that is not known to be failing, or else the one most likely to answer.
+    pub fn healthiest(&self, sources: impl Iterator<Item = usize>) -> Option<usize> {
+        sources
+            .filter_map(|source| Some((self.sources[source].remote()?.health(), source)))
+            .min()
+            .map(|(_, source)| source)
     }
 
     pub fn labels(&self, sources: &[usize]) -> Vec<String> {

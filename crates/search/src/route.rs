@@ -1,6 +1,7 @@
 //! Who may be asked. Until a query is classified, it counts as private.
 
 use privet_classify::{Classifier, Priority};
+use privet_model::query::Category;
 use privet_model::{Address, Classification, Fingerprint};
 use privet_privacy::HintOutcome;
 use privet_profile::rules::{Cause, Screen};
@@ -34,6 +35,8 @@ pub(crate) enum Hold {
     NoProxy,
     LocalOnly,
     NoEngines,
+    /// No engine has images, news or videos.
+    NoCategory,
     /// The only engines are those that a guest may not use.
     Unpaired,
 }
@@ -46,6 +49,7 @@ impl Hold {
             Self::LocalOnly => "Nothing was sent: queries that may be private are searched on this machine only.",
             Self::Unpaired => "Nothing was sent: no engine here takes searches from a browser that is not paired.",
             Self::NoEngines => "Nothing was sent: no engine is switched on.",
+            Self::NoCategory => "Nothing was sent: none of your engines gives this kind of result to Privet.",
         }
     }
 }
@@ -53,7 +57,8 @@ impl Hold {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {
     NoEngine,
-    OneEngine,
+    /// By its place among the sources.
+    OneEngine(usize),
     AllEngines,
 }
 
@@ -83,6 +88,16 @@ impl Caution {
             Self::MarksUnreadable => {
                 "No hint: some of your marks could not be read. Review them, or restore a backup.".into()
             }
+        }
+    }
+
+    pub fn why_one_engine(self) -> &'static str {
+        match self {
+            Self::Guest => "This browser is not paired, so each of its queries counts as private.",
+            Self::NoEncoder => "Until the encoder is here, every query counts as private.",
+            Self::MarksUnreadable => "While some of your marks cannot be read, every query counts as private.",
+            Self::PrivateQuery => "This query is private.",
+            Self::DoubtfulQuery | Self::UnknownLanguage => "Privet cannot tell whether this query is private.",
         }
     }
 
@@ -128,15 +143,16 @@ impl Route {
         };
         let has_remote = query.sources.iter().any(|source| source.remote().is_some());
         let hold = refusal.filter(|_| has_remote).or(Self::public(query).hold);
-        Ok(Self {
-            caution: Some(caution),
-            hold,
-            reach: if refusal.is_some() { Reach::NoEngine } else { Reach::OneEngine },
-        })
+        let engine = query.healthiest(0..query.sources.len()).filter(|_| refusal.is_none());
+        Ok(Self { caution: Some(caution), hold, reach: engine.map_or(Reach::NoEngine, Reach::OneEngine) })
     }
 
     pub fn public(query: &Query) -> Self {
-        let hold = if query.asker == Asker::Guest { Hold::Unpaired } else { Hold::NoEngines };
+        let hold = match query.asker {
+            _ if query.scope.category != Category::General => Hold::NoCategory,
+            Asker::Guest => Hold::Unpaired,
+            Asker::Owner => Hold::NoEngines,
+        };
         let hold = (query.sources.is_empty() && query.redirect.is_none()).then_some(hold);
         Self { caution: None, hold, reach: Reach::AllEngines }
     }
@@ -150,8 +166,25 @@ impl Route {
     pub fn narrow(&mut self, context: &Context, query: &Query, caution: Caution) -> Result<()> {
         let private = Self::private(context, query, caution);
         self.caution = Some(caution);
-        self.reach = self.reach.min(private.as_ref().map_or(Reach::NoEngine, |private| private.reach));
+        self.reach = match (self.reach, private.as_ref().map_or(Reach::NoEngine, |private| private.reach)) {
+            (Reach::OneEngine(told), Reach::OneEngine(_)) => Reach::OneEngine(told),
+            (reach, private) => reach.min(private),
+        };
         private.map(drop)
+    }
+
+    /// The one remote engine that it reaches, if it is held to one.
+    pub fn only_engine(self) -> Option<usize> {
+        if let Reach::OneEngine(source) = self.reach { Some(source) } else { None }
+    }
+
+    /// At the user's word, that engine takes the place of the one before.
+    pub fn turn_to(&mut self, source: usize) {
+        self.reach = Reach::OneEngine(source);
+    }
+
+    pub fn leaves_this_machine(self) -> bool {
+        self.reach != Reach::NoEngine
     }
 
     /// Private, or not classified.
@@ -162,11 +195,10 @@ impl Route {
     /// The places of the sources that it reaches.
     pub fn reached(self, query: &Query) -> impl Iterator<Item = usize> {
         let is_remote = |&source: &usize| query.sources[source].remote().is_some();
-        let first = (0..query.sources.len()).find(is_remote);
         (0..query.sources.len()).filter(move |source| match self.reach {
             _ if !is_remote(source) => !query.is_given(),
             Reach::NoEngine => false,
-            Reach::OneEngine => first == Some(*source),
+            Reach::OneEngine(only) => only == *source,
             Reach::AllEngines => true,
         })
     }

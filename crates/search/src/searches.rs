@@ -15,6 +15,7 @@ use crate::engines::{Engines, Found, Source};
 use crate::query::{Asker, Query, SearchRequest};
 use crate::state::State;
 use crate::task::{Command, Routed, Task};
+use crate::thumbnails::Gallery;
 
 /// For the owner, for guests and for engines' pages each, so that none can push out another's.
 const KEPT: usize = 48;
@@ -37,6 +38,7 @@ pub struct Searches {
 pub(crate) struct Search {
     pub id: String,
     pub query: Arc<Query>,
+    pub gallery: Gallery,
     started: Instant,
     state: watch::Receiver<Arc<State>>,
     commands: mpsc::UnboundedSender<(Command, oneshot::Sender<Result<()>>)>,
@@ -76,6 +78,7 @@ impl Searches {
         let search = Arc::new(Search {
             id: random::secret(),
             query,
+            gallery: Gallery::default(),
             started: Instant::now(),
             state: routed.subscribe(),
             commands,
@@ -98,6 +101,11 @@ impl Searches {
         search.ask(Command::NextPage(self.admit(search.query.asker)?)).await
     }
 
+    pub(crate) async fn ask_next_engine(&self, search: &Search) -> Result<()> {
+        search.finished().await;
+        search.ask(Command::NextEngine(self.admit(search.query.asker)?)).await
+    }
+
     /// `offered` is the query with its hint, as the user saw it.
     pub(crate) async fn send_hint(&self, search: &Search, offered: String) -> Result<()> {
         search.finished().await;
@@ -111,11 +119,18 @@ impl Searches {
 
     pub(crate) fn find(&self, id: &str, asker: Asker) -> Result<Arc<Search>> {
         let found = self.latest(|search| search.id == id && search.query.asker == asker);
-        found.ok_or_else(|| Error::NotFound("this search is no longer in memory; search again".into()))
+        found.ok_or_else(|| {
+            Error::NotFound("this search is over, and Privet has not kept its results; search again".into())
+        })
     }
 
     pub(crate) fn latest(&self, is_wanted: impl Fn(&Search) -> bool) -> Option<Arc<Search>> {
         self.kept.lock().iter().find(|search| is_wanted(search)).cloned()
+    }
+
+    /// Newest first.
+    pub(crate) fn all(&self, is_wanted: impl Fn(&Search) -> bool) -> Vec<Arc<Search>> {
+        self.kept.lock().iter().filter(|search| is_wanted(search)).cloned().collect()
     }
 
     /// A recent search pointed to this address, by a bang or by the link that a failed engine offers. The proxy must
@@ -171,6 +186,8 @@ impl Search {
         let failed = self.query.sources.iter().zip(state.last_replies()).filter(|(_, reply)| reply.has_failed());
         let mut own_sites =
             failed.filter_map(|(source, _)| source.remote()?.site_search(&self.query.text, self.query.scope.category));
-        self.query.redirect.as_ref() == Some(address) || own_sites.any(|site| site == address.as_str())
+        self.query.redirect.as_ref() == Some(address)
+            || self.query.elsewhere.iter().any(|page| page.url == address.as_str())
+            || own_sites.any(|site| site == address.as_str())
     }
 }

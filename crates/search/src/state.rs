@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use privet_model::{Classification, Fingerprint, PageId, SearchResult, SiteRank};
-use privet_outbound::{Failure, Outgoing};
+use privet_outbound::{Details, Failure, Health, Outgoing};
 use privet_personalize::rerank;
 use privet_privacy::{Decision, Hint};
 use privet_profile::rules::Rules;
@@ -92,6 +92,7 @@ pub(crate) enum Reason {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Setback {
     NoHintEngine,
+    Scoped,
     Busy,
     Withdrawn,
     Paced,
@@ -102,6 +103,7 @@ impl Setback {
     pub fn explain(self) -> &'static str {
         match self {
             Self::NoHintEngine => "No hint: no engine that takes one has answered.",
+            Self::Scoped => "No hint: there is none with a lens, or for images, news and videos.",
             Self::Busy => "Not personalized: too many searches at once.",
             Self::Withdrawn => "No hint: one was found, but it could not be sent.",
             Self::Paced => "No hint: one was found, but the engine has been asked often just now.",
@@ -140,13 +142,23 @@ impl State {
 
     /// The sources that have more results and may still be asked. One that failed goes on from its last answer.
     pub fn further(&self, context: &Context, query: &Query) -> Vec<(usize, Next)> {
-        let in_use = context.engines.sources().unwrap_or_default();
-        let is_on = |&source: &usize| in_use.iter().any(|on| Arc::ptr_eq(on, &query.sources[source]));
         let further = |source: usize| {
             let last = self.pages.iter().map(|page| &page.replies[source]).rfind(|reply| !reply.has_failed())?;
             Some((source, last.found()?.next.clone()?))
         };
-        self.route.reached(query).filter(is_on).filter_map(further).collect()
+        self.route.reached(query).filter(is_on(context, query)).filter_map(further).collect()
+    }
+
+    /// The engine that the user may have asked next, once the only one that the route reaches has given nothing.
+    pub fn next_engine(&self, context: &Context, query: &Query) -> Option<usize> {
+        let replies = &self.pages.first().filter(|_| !self.is_running)?.replies;
+        if !replies[self.route.only_engine()?].results().is_empty() {
+            return None;
+        }
+        let unasked = (0..replies.len()).filter(|&source| matches!(replies[source], Reply::NotAsked));
+        let is_open =
+            |&source: &usize| query.sources[source].remote().is_some_and(|it| it.health() != Health::CoolingDown);
+        unasked.filter(is_on(context, query)).find(is_open)
     }
 
     pub fn ranked(&self) -> impl Iterator<Item = &Ranked> {
@@ -158,7 +170,19 @@ impl State {
     }
 }
 
+/// Whether a source is still switched on, and unchanged.
+fn is_on(context: &Context, query: &Query) -> impl Fn(&usize) -> bool {
+    let in_use = context.engines.sources().unwrap_or_default();
+    move |&source| in_use.iter().any(|on| Arc::ptr_eq(on, &query.sources[source]))
+}
+
 impl ResultPage {
+    /// From the first engine that gave any.
+    pub fn details(&self, ranked: &Ranked) -> Details {
+        let mut found = self.replies.iter().filter_map(Reply::found).chain(self.hinted.iter().map(|(_, found)| found));
+        found.find_map(|found| found.extras.details(&ranked.result.address)).cloned().unwrap_or_default()
+    }
+
     pub fn ranked(&self) -> &[Ranked] {
         self.ranked.as_deref().unwrap_or_default()
     }

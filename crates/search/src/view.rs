@@ -1,8 +1,9 @@
 //! What may be shown of a search. Private pages give no reason and no match until they are asked for.
 
-use privet_model::query::{Filters, Span, highlight};
+use jiff::Timestamp;
+use privet_model::query::{Category, Filters, Scope, Span, highlight};
 use privet_model::{PageId, SiteRank, Tree};
-use privet_outbound::{FailureKind, Outgoing, Purpose};
+use privet_outbound::{Details, FailureKind, Outgoing, Purpose};
 use privet_profile::finding::GoodMatches;
 use privet_profile::history::PageView;
 use privet_profile::rules::RankRule;
@@ -11,6 +12,7 @@ use privet_profile::{Result, blocking};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::beside::Beside;
 use crate::context::Context;
 use crate::query::{Asker, Query, SearchRequest};
 use crate::route::Hold;
@@ -42,6 +44,10 @@ pub struct SearchView {
     done: bool,
     query: String,
     filters: Filters,
+    category: Category,
+    lens: Option<String>,
+    /// Those that can be chosen.
+    lenses: Vec<String>,
     /// Where a bang leads. Nothing was sent.
     redirect: Option<String>,
     hold: Option<Hold>,
@@ -63,6 +69,8 @@ pub struct SearchView {
     /// How many more there are, which are private or not yet classified.
     hidden_history: usize,
     privacy: PrivacyReport,
+    #[serde(flatten)]
+    beside: Beside,
 }
 
 #[derive(Serialize, TS)]
@@ -81,6 +89,14 @@ pub(crate) struct ResultView {
     /// The user's rule that applies to it.
     rule: Option<RankRule>,
     rejected: bool,
+    #[ts(type = "string | null")]
+    published: Option<Timestamp>,
+    /// Of a video.
+    duration: Option<String>,
+    /// The picture at full size.
+    image: Option<String>,
+    /// `thumbnails` gives it.
+    has_thumbnail: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -144,6 +160,13 @@ impl Searches {
         self.view(&search, progress.show_private).await
     }
 
+    /// For a query that went to one engine only, which gave nothing.
+    pub async fn next_engine(&self, progress: SearchProgress, asker: Asker) -> Result<SearchView> {
+        let search = self.find(&progress.id, asker)?;
+        self.ask_next_engine(&search).await?;
+        self.view(&search, progress.show_private).await
+    }
+
     /// Answers once the request is on its way.
     pub async fn accept_hint(&self, AcceptedHint { id, query }: AcceptedHint) -> Result<()> {
         self.send_hint(&*self.find(&id, Asker::Owner)?, query).await
@@ -160,7 +183,8 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
     let rule = |Ranked { result, .. }: &Ranked| {
         state.rules.ranks.applying_to(&result.address, &result.title).filter(|_| query.is_personal())
     };
-    let result = |(position, ranked): (usize, &Ranked)| {
+    let result = |page: &ResultPage, position: usize, ranked: &Ranked| {
+        let Details { published, duration, image, thumbnail } = page.details(ranked);
         let hides_rule = rule(ranked).is_some_and(|rule| rule.private) && !show_private && !state.route.is_private();
         Ok(ResultView {
             url: ranked.result.address.as_str().into(),
@@ -173,12 +197,22 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
             why: why(context, ranked, position, show_private)?.filter(|_| !hides_rule),
             rule: rule(ranked).filter(|_| !hides_rule).cloned(),
             rejected: ranked.reason == Some(Reason::Rejected),
+            published,
+            duration,
+            image,
+            has_thumbnail: thumbnail.is_some(),
         })
     };
     let is_blocked = |ranked: &Ranked| rule(ranked).is_some_and(|rule| rule.rank == Some(SiteRank::Block));
     let is_shown = |ranked: &Ranked| !is_blocked(ranked) && (show_private || !ranked.is_private_recall());
-    let shown =
-        |page: &ResultPage| page.ranked().iter().enumerate().filter(|(_, it)| is_shown(it)).map(result).collect();
+    let shown = |page: &ResultPage| {
+        page.ranked()
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| is_shown(it))
+            .map(|(position, ranked)| result(page, position, ranked))
+            .collect()
+    };
     let replies = state.last_replies();
     let waiting: Vec<_> = (0..replies.len()).filter(|&source| matches!(replies[source], Reply::Awaited)).collect();
     let own = own_matches(context, query, state, show_private)?;
@@ -188,6 +222,9 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
         done: !state.is_running,
         query: query.text.clone(),
         filters: query.filters.clone(),
+        category: query.scope.category,
+        lens: query.scope.lens.as_ref().map(|lens| lens.name.clone()),
+        lenses: query.asker.lenses(context).into_iter().map(|lens| lens.name).collect(),
         redirect: query.redirect.as_ref().map(|address| address.as_str().into()),
         hold: state.route.hold,
         is_private: state.route.is_private(),
@@ -201,12 +238,13 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
         history: own.pages,
         hidden_history: own.hidden,
         privacy: report(context.profile.tree, query, state, 0),
+        beside: Beside::of(context, query, state),
     })
 }
 
 /// None until the query is classified, so that the list does not change under the reader.
 pub(crate) fn own_matches(context: &Context, query: &Query, state: &State, show_private: bool) -> Result<GoodMatches> {
-    if !query.is_personal() || (state.is_running && state.classification.is_none()) {
+    if !query.is_personal() || query.scope != Scope::default() || (state.is_running && state.classification.is_none()) {
         return Ok(GoodMatches::default());
     }
     context.finder.good_matches(&query.text, state.classification.as_ref(), OWN_MATCHES, show_private)

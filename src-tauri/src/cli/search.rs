@@ -63,6 +63,7 @@ impl Search {
                 filters: Some(filters.clone()),
                 category: self.category.as_deref().and_then(Category::named),
                 lens: self.lens.clone(),
+                resumed: None,
                 no_trace: Some(self.no_trace),
                 confirmed: Some(confirmed),
                 hint: Some(self.hint),
@@ -80,9 +81,22 @@ impl Search {
 fn print(found: &JsonResults) -> Result<()> {
     let (bold, plain) = if std::io::stdout().is_terminal() { ("\x1b[1m", "\x1b[0m") } else { ("", "") };
     found.redirect.iter().try_for_each(print_line)?;
+    for given in &found.answers {
+        print_line(format_args!("{bold}{}{plain}\n", printable(&given.answer)))?;
+    }
+    if !found.corrections.is_empty() {
+        print_line(format_args!("Did you mean: {}\n", printable(&found.corrections.join(", "))))?;
+    }
+    for infobox in &found.infoboxes {
+        print_line(format_args!("{bold}{}{plain}\n{}\n", printable(&infobox.infobox), printable(&infobox.content)))?;
+    }
     for (number, result) in (1..).zip(&found.results) {
+        let date = result.published.map(|time| time.strftime("%F  ").to_string()).unwrap_or_default();
         let (title, content) = (printable(&result.title), printable(&result.content));
-        print_line(format_args!("{number:>2}. {bold}{title}{plain}\n    {}\n    {content}\n", result.url))?;
+        print_line(format_args!("{number:>2}. {bold}{title}{plain}\n    {}\n    {date}{content}\n", result.url))?;
+    }
+    if !found.suggestions.is_empty() {
+        print_line(format_args!("Related searches: {}", printable(&found.suggestions.join(", "))))?;
     }
     for page in &found.history {
         print_line(format_args!("You read: {} <{}>", printable(&page.title), page.url))?;
@@ -105,7 +119,7 @@ fn print(found: &JsonResults) -> Result<()> {
         eprintln!("Add --hint to also send “{query}” to {engine}. It would show your interest in {topics}.");
     }
     ensure!(!found.needs_consent, "add --yes to send it");
-    match found.results.is_empty() {
+    match found.results.is_empty() && found.answers.is_empty() {
         true if !found.unresponsive_engines.is_empty() => bail!("no engine gave results"),
         true if !found.privacy.sent.is_empty() => eprintln!("No results."),
         _ => {}

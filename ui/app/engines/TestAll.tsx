@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { EngineKind, ListedEngine } from "../../api/generated";
-import { Icon, Notice, refresh } from "../kit";
+import { Icon, Notice, refresh, WithCode } from "../kit";
 import { type Outcome, testEngine } from "./testing";
 
 interface Props {
@@ -41,7 +41,7 @@ export function TestAll({ engines, onAdd }: Props) {
               <li key={engine.id}>
                 <Icon name={outcome.state === "running" ? "clock" : outcome.state === "works" ? "check" : "warning"} />
                 <span>
-                  <strong>{engine.title}</strong> {outcome.state === "running" ? "is being asked…" : `${outcome.message}.`}
+                  <strong>{engine.title}</strong> {outcome.state === "running" ? "is being asked…" : <WithCode text={`${outcome.message}.`} />}
                 </span>
               </li>
             ))}

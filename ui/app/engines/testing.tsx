@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EngineDraft } from "../../api/generated";
-import { call, Icon, messageOf, Notice, refresh } from "../kit";
+import { call, Icon, messageOf, Notice, refresh, WithCode } from "../kit";
 
 export type Outcome = { state: "running" } | { state: "works" | "fails" | "invalid"; message: string };
 
@@ -37,7 +37,7 @@ export function TestResult({ name, outcome }: { name: string; outcome: Outcome |
         <Notice kind={isFault ? "warning" : "info"}>
           <Icon name={isFault ? "warning" : outcome.state === "works" ? "check" : "clock"} />
           <p>
-            {outcome.state === "running" ? "Testing…" : outcome.state === "invalid" ? outcome.message : `${name} ${outcome.message}.`}
+            {outcome.state === "running" ? "Testing…" : outcome.state === "invalid" ? outcome.message : <WithCode text={`${name} ${outcome.message}.`} />}
           </p>
         </Notice>
       )}

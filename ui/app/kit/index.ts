@@ -15,4 +15,4 @@ export { sitesIn } from "./sites";
 export { Slider } from "./Slider";
 export { refresh, useShowPrivate, useStatus } from "./state";
 export { createStore } from "./store";
-export { ago, clockTime, count, dateTime, Highlighted, isWebAddress, OutsideLink, percent } from "./text";
+export { ago, clockTime, count, dateTime, Highlighted, isWebAddress, OutsideLink, percent, WithCode } from "./text";

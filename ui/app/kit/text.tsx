@@ -31,6 +31,11 @@ export const Highlighted = ({ spans }: { spans: Span[] }) => (
   <>{spans.map(({ text, hit }) => (hit ? <mark>{text}</mark> : text))}</>
 );
 
+/** A message names settings in backticks. */
+export const WithCode = ({ text }: { text: string }) => (
+  <>{text.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>
+);
+
 export const isWebAddress = (url: string) => /^https?:\/\//i.test(url);
 
 /** Any address that came from outside goes through this: only web addresses become links. */

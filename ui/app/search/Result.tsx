@@ -1,9 +1,9 @@
 import { useRef } from "preact/hooks";
 import type { ResultView, SearchView } from "../../api/generated";
-import { act, call, Highlighted, Menu, useStatus } from "../kit";
+import { act, ago, call, Highlighted, Icon, Menu, useStatus } from "../kit";
 import type { MenuItem } from "../kit/overlays";
 import { openLegibility } from "../legibility";
-import { PageLink, shortAddress } from "../pages/PageLink";
+import { openPage, PageLink, shortAddress } from "../pages/PageLink";
 import { useNoTrace } from "./noTrace";
 import { ruleActions } from "./ruleActions";
 
@@ -11,12 +11,22 @@ interface Props {
   result: ResultView;
   view: SearchView;
   explains: boolean;
+  /** Undefined until it has come, and null if it will not. */
+  picture: string | null | undefined;
   /** The user has asked for a change of the order. */
   onReorder: () => void;
 }
 
-export function Result({ result, view, explains, onReorder }: Props) {
-  const { url, title, content, why, rejected } = result;
+const DAY_MS = 86_400_000;
+
+/** Engines give a day as its midnight in UTC, which is the day before in the Americas. */
+function dayOf(time: string, isNews: boolean): string {
+  const isFresh = isNews && Date.now() - Date.parse(time) < DAY_MS && !time.endsWith("T00:00:00Z");
+  return isFresh ? ago(time) : new Date(time).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: "UTC" });
+}
+
+export function Result({ result, view, explains, picture, onReorder }: Props) {
+  const { url, title, content, why, rejected, published, duration, image } = result;
   const isOwner = useStatus().profile !== null;
   const noTrace = useNoTrace();
   // The page opens even if Privet has closed meanwhile.
@@ -35,11 +45,18 @@ export function Result({ result, view, explains, onReorder }: Props) {
         ),
     ]);
   }
+  if (image) actions.push(["Open the picture at full size", () => openPage(image)]);
   actions.push(...ruleActions(result, view));
   const snippet = useRef<HTMLParagraphElement>(null);
   actions.push(["Make this easier to read", () => openLegibility(snippet.current)]);
   return (
     <li class={rejected ? "result rejected" : "result"}>
+      {(result.has_thumbnail || view.category === "images") && (
+        <div class="thumbnail">
+          {picture ? <img src={picture} alt="" /> : picture === null && <Icon name="page" />}
+          {duration && <span class="duration">{duration}</span>}
+        </div>
+      )}
       <div class="grow">
         <p class="address clip">{shortAddress(url)}</p>
         <h2 dir="auto">
@@ -48,6 +65,11 @@ export function Result({ result, view, explains, onReorder }: Props) {
           </PageLink>
         </h2>
         <p class="snippet" dir="auto" ref={snippet}>
+          {published && (
+            <time class="muted" dateTime={published}>
+              {dayOf(published, view.category === "news")} ·{" "}
+            </time>
+          )}
           <Highlighted spans={content} />
         </p>
         <p class="origin">

@@ -2,9 +2,7 @@ import { Fragment } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SearchRequest, SearchView } from "../../api/generated";
 import {
-  act,
   ago,
-  call,
   count,
   Empty,
   Highlighted,
@@ -21,15 +19,19 @@ import {
 import { Legible } from "../legibility";
 import { PageTitle } from "../pages/PageLink";
 import { WhyThisQuery } from "../review/Why";
+import { Answers, Corrections, InfoboxCard, Related } from "./extras";
 import { FilterBar } from "./FilterBar";
-import { Concealed, Consent, Failures, Held } from "./notices";
+import { Concealed, Consent, Elsewhere, Failures, Held, NextEngine } from "./notices";
 import { Offer } from "./Offer";
 import { isDiscreet, remember, remembered, startSearch } from "./request";
 import { Result } from "./Result";
 import { SearchBox } from "./SearchBox";
 import { Strip } from "./Strip";
-import { useSearch } from "./useSearch";
+import { Tabs } from "./Tabs";
+import { useKeyboardPlace } from "./useKeyboardPlace";
+import { type Step, useSearch } from "./useSearch";
 import { useSteadyOrder } from "./useSteadyOrder";
+import { useThumbnails } from "./useThumbnails";
 
 export function Results() {
   const place = useLocation();
@@ -37,7 +39,7 @@ export function Results() {
 }
 
 function Search({ place }: { place: URL }) {
-  const { request, view, reveal, error, needsConsent, more } = useSearch(place);
+  const { request, view, reveal, error, needsConsent, goOn } = useSearch(place);
   // The title goes into the browser's history along with the address.
   useTitle(view?.done && !isDiscreet(view) ? view.query : "Search");
   return (
@@ -55,7 +57,7 @@ function Search({ place }: { place: URL }) {
         </Notice>
       )}
       {view && request && !view.redirect && (
-        <Found view={view} request={request} error={view.done ? error : undefined} more={more} />
+        <Found key={view.id} view={view} request={request} error={view.done ? error : undefined} goOn={goOn} />
       )}
     </div>
   );
@@ -74,12 +76,12 @@ function Found({
   view,
   request,
   error,
-  more,
+  goOn,
 }: {
   view: SearchView;
   request: SearchRequest;
   error?: string;
-  more: () => void;
+  goOn: (step: Step) => void;
 }) {
   const isOwner = useStatus().profile !== null;
   const list = useRef<HTMLOListElement>(null);
@@ -88,31 +90,31 @@ function Found({
   useScrollMemory(view.id);
   useResultKeys();
   const isEmpty = view.done && !results.length;
-  const follow = (bang: string) =>
-    act(async () => {
-      const { redirect } = await call("search", { query: `!${bang} ${view.query}`, no_trace: true });
-      if (redirect) location.assign(redirect);
-    });
+  const thumbnails = useThumbnails(view);
+  useKeyboardPlace(view.id, results, list);
+  // A later page's failures belong beside the button that asked for it.
+  const failsFurtherOn = view.pages.length > 1 && !isEmpty;
+  const failsBeside = !isEmpty && !failsFurtherOn;
   return (
     <>
+      <Tabs view={view} request={request} />
       <div class="row filters">
         <FilterBar request={request} filters={view.filters} />
-        <span class="row elsewhere">
-          {["Maps"].map((name) => (
-            <button
-              class="quiet"
-              title={`Opens this query at another site, as !${name.toLowerCase()} does`}
-              onClick={() => follow(name)}
-            >
-              {name} <Icon name="outside" />
-            </button>
-          ))}
-        </span>
       </div>
-      <div class="found">
+      <div class={`found ${view.category}`}>
         <div class="stack">
           <Strip view={view} />
+          <Answers view={view} />
           <Held view={view} request={request} />
+          <Elsewhere view={view} />
+          <Corrections view={view} request={request} />
+          {thumbnails.confirm && (
+            <Notice kind="private">
+              <p>This query may be private, and the sites that hold its pictures could guess it.</p>
+              <button onClick={thumbnails.confirm}>Load the pictures</button>
+            </Notice>
+          )}
+          {thumbnails.error && <Problem error={thumbnails.error} />}
           <div class="tally" hidden={isEmpty}>
             <p role="status" class="grow clip small muted">
               {tally(view, results.length)}
@@ -138,27 +140,42 @@ function Found({
           <Frame>
             <ol ref={list} class="results" aria-label="Results" aria-busy={!view.done}>
               {results.map((result) => (
-                <Result key={result.url} result={result} view={view} explains={!enginesOrder} onReorder={release} />
+                <Result
+                  key={result.url}
+                  result={result}
+                  view={view}
+                  explains={!enginesOrder}
+                  picture={thumbnails.pictures[result.url]}
+                  onReorder={release}
+                />
               ))}
             </ol>
           </Frame>
           {isEmpty && <Nothing view={view} />}
-          {error && <Problem error={error} request={request} />}
-          {(view.has_more || view.pages.length > 1) && results.length > 0 && (
-            <button
-              class="more"
-              aria-disabled={!view.done || !view.has_more}
-              onClick={() => view.done && view.has_more && more()}
-            >
-              {!view.done ? "Asking…" : view.has_more ? "More results" : "No more results"}
-            </button>
-          )}
+          <NextEngine view={view} onAsk={() => goOn("search_next_engine")} />
+          <div class="stack further">
+            <div class="stack" role="status">
+              {failsFurtherOn && <Failures view={view} />}
+            </div>
+            {error && <Problem error={error} request={request} />}
+            {(view.pages.length > 1 || (view.has_more && (view.done || results.length > 0))) && (
+              <button
+                class="more"
+                aria-disabled={!view.done || !view.has_more}
+                onClick={() => view.done && view.has_more && goOn("search_more")}
+              >
+                {!view.done ? "Asking…" : view.has_more ? "More results" : "No more results"}
+              </button>
+            )}
+          </div>
+          <Related view={view} request={request} />
         </div>
         <div class="stack beside">
           <Offer view={view} onAccept={release} />
           {isOwner && <WhyThisQuery view={view} request={request} />}
-          {!isEmpty && <Failures view={view} />}
+          {failsBeside && <Failures view={view} />}
           <OwnPages view={view} />
+          <InfoboxCard view={view} />
         </div>
       </div>
     </>
@@ -182,7 +199,11 @@ function Nothing({ view }: { view: SearchView }) {
     ? "There are no results to show, but not every engine could answer."
     : view.blocked
       ? `All ${count(view.blocked, "result")} came from sites that you block.`
-      : "The engines found nothing. Try fewer or other words, or take off a filter.";
+      : view.lens
+        ? `No result so far came from the sites of the lens ${view.lens}.`
+        : view.has_more
+          ? "No result so far fits all of your query."
+          : "The engines found nothing. Try fewer or other words, or take off a filter.";
   return (
     <div class="stack" role="status">
       <Failures view={view} />

@@ -6,7 +6,7 @@ import { setNoTrace, useNoTrace } from "./noTrace";
 import { startSearch } from "./request";
 
 interface Props {
-  /** The search on the screen. A new one takes over its filters. */
+  /** The search on the screen. A new one takes over its filters, its tab and its lens. */
   current?: SearchRequest;
   takesFocus?: boolean;
 }
@@ -26,7 +26,7 @@ export function SearchBox({ current, takesFocus }: Props) {
   const go = ({ text, url }: Suggestion) => {
     setOpen(false);
     if (url) void openPage(url);
-    else if (text.trim()) startSearch({ query: text, filters: current?.filters });
+    else if (text.trim()) startSearch({ query: text, filters: current?.filters, category: current?.category, lens: current?.lens });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -29,6 +29,7 @@ export function Strip({ view }: { view: SearchView }) {
           ) : (
             `Only your query was sent, to ${recipients(sent)}.`
           )}
+          {view.pages.flat().some((result) => result.has_thumbnail) && " Pictures are fetched from the sites that hold them."}
         </span>
         <Icon name="right" />
       </summary>

@@ -1,7 +1,7 @@
 // Why a search has fewer results than it might.
 import type { SearchRequest, SearchView } from "../../api/generated";
-import { Card, Icon, Notice, OutsideLink, useStatus } from "../kit";
-import { startSearch } from "./request";
+import { Card, Icon, Notice, OutsideLink, useStatus, WithCode } from "../kit";
+import { remember, startSearch } from "./request";
 
 export function Consent({ request }: { request: SearchRequest }) {
   return (
@@ -42,6 +42,7 @@ const REMEDIES = {
   no_proxy: ["/settings/privacy", "Set a proxy"],
   local_only: ["/settings/privacy", "Change the route for private queries"],
   no_engines: ["/settings/engines", "Choose engines"],
+  unpaired: ["/pair", "Pair this browser"],
 } as const;
 
 export function Held({ view, request }: { view: SearchView; request: SearchRequest }) {
@@ -56,7 +57,15 @@ export function Held({ view, request }: { view: SearchView; request: SearchReque
       </Notice>
     );
   }
-  const remedy = view.hold && isOwner && REMEDIES[view.hold];
+  if (view.hold === "no_category") {
+    return (
+      <Notice>
+        <p>None of your engines gives {view.category} to Privet. SearXNG does, and so do Brave and Kagi with a key.</p>
+        {isOwner && <a href="/settings/engines">Add an engine</a>}
+      </Notice>
+    );
+  }
+  const remedy = view.hold && (isOwner || view.hold === "unpaired") && REMEDIES[view.hold];
   return remedy ? (
     <p>
       <a href={remedy[0]}>{remedy[1]}</a>
@@ -65,20 +74,58 @@ export function Held({ view, request }: { view: SearchView; request: SearchReque
 }
 
 export function Failures({ view }: { view: SearchView }) {
+  const isOwner = useStatus().profile !== null;
   return (
     <>
-      {view.failures.map(({ engine, message, own_site }) => (
+      {view.failures.map(({ engine, kind, message, own_site }) => (
         <Notice kind="warning">
           <p>
-            <strong>{engine}</strong> {message}
+            <strong>{engine}</strong> <WithCode text={message} />
           </p>
           {own_site && (
             <OutsideLink url={own_site}>
               Search at {engine} itself <Icon name="outside" />
             </OutsideLink>
           )}
+          {own_site && kind === "blocked" && isOwner && (
+            <p class="small whole-line">
+              With <a href="/settings/browsers">the extension</a>, Privet orders the results there too.
+            </p>
+          )}
         </Notice>
       ))}
     </>
+  );
+}
+
+export function NextEngine({ view, onAsk }: { view: SearchView; onAsk: () => void }) {
+  if (!view.next_engine) return null;
+  const { engine, reason } = view.next_engine;
+  const ask = () => {
+    // The button goes, so the first result takes the focus over.
+    remember(view.id, { focus: 0 });
+    onAsk();
+  };
+  return (
+    <Notice kind="private">
+      <p>Only one engine is asked at a time, so that few learn what you searched for. {reason}</p>
+      <button class="primary" onClick={ask}>
+        Ask {engine}
+      </button>
+    </Notice>
+  );
+}
+
+/** The user's engines that have this kind of result only at their own sites. */
+export function Elsewhere({ view }: { view: SearchView }) {
+  if (!view.elsewhere.length) return null;
+  return (
+    <p class="row small">
+      {view.elsewhere.map(({ engine, url }) => (
+        <OutsideLink url={url}>
+          See {view.category} at {engine} <Icon name="outside" />
+        </OutsideLink>
+      ))}
+    </p>
   );
 }

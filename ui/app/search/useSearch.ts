@@ -11,62 +11,77 @@ const GRACE_MS = 700;
 /** Once every engine has answered, further pages get only this long. */
 const DEEPER_GRACE_MS = 120;
 
+const NOT_KEPT =
+  "This search is over. It may have been private, so its query was kept out of the browser’s history. Type it again.";
+
 const startedBySite = document.documentElement.dataset.startedBy === "site";
 
 /** What the history's current entry asks for. */
-function arrive(place: URL, run: string) {
+function arrive(place: URL) {
   const handed = takeRequest();
   const request = handed ?? requestIn(place);
-  const earlier = remembered();
-  // After a restart, a search that the address names is run again. One that a forget has ended is not.
-  const id = request && earlier?.run !== run ? undefined : earlier?.id;
-  return { request, id, isNew: !earlier, needsConsent: startedBySite && !handed && !earlier && request !== undefined };
+  const id = remembered()?.id;
+  return { request, id, needsConsent: startedBySite && !handed && !id && request !== undefined };
 }
+
+/** The calls that send something more for a search. */
+export type Step = "search_more" | "search_next_engine";
 
 /** Runs or resumes the search of one history entry, and follows it until every engine has answered. */
 export function useSearch(place: URL) {
-  const { access, run } = useStatus();
-  const [{ request, id: earlierId, isNew, needsConsent }] = useState(() => arrive(place, run));
+  const [{ request, id: earlierId, needsConsent }] = useState(() => arrive(place));
+  const isNew = !earlierId;
   const [id, setId] = useState(earlierId);
   const [shown, setShown] = useState<{ view: SearchView; withPrivate: boolean }>();
   const [error, setError] = useState<string>();
-  const [pagesAsked, setPagesAsked] = useState(0);
-  const pagesSent = useRef(0);
+  const [step, setStep] = useState<{ name: Step }>();
+  const lastStep = useRef(step);
   const showPrivate = useShowPrivate();
-  const isGuest = access === "guest";
+  const isGuest = useStatus().access === "guest";
   const { mayShow, reveal } = useConcealment(isNew);
 
-  useEffect(() => {
-    if (!request || earlierId || needsConsent) return;
-    if (place.searchParams.has("no_trace") && request.no_trace) setNoTrace(true);
-    const stop = new AbortController();
+  const start = (request: SearchRequest, signal: AbortSignal) => {
     const begin = (view: SearchView) => {
       if (view.redirect && !inWindow) return location.replace(view.redirect);
-      enterInHistory(view.id, run);
+      enterInHistory(view.id);
       nameInHistory(view);
       setShown({ view, withPrivate: false });
       setId(view.id);
       if (view.redirect) location.assign(view.redirect);
     };
-    call("search", request, stop.signal).then(begin, (error) => setError(messageOf(error)));
+    call("search", request, signal).then(begin, (error) => signal.aborted || setError(messageOf(error)));
+  };
+
+  useEffect(() => {
+    if (!request || earlierId || needsConsent) return;
+    if (place.searchParams.has("no_trace") && request.no_trace) setNoTrace(true);
+    const stop = new AbortController();
+    start(request, stop.signal);
     return () => stop.abort();
   }, []);
 
+  const hasArrived = useRef(isNew);
   useEffect(() => {
     if (!id) return;
     const stop = new AbortController();
-    const name = pagesSent.current < pagesAsked ? "search_more" : "search_update";
-    pagesSent.current = pagesAsked;
+    const name = step && step !== lastStep.current ? step.name : "search_update";
+    lastStep.current = step;
     const show = (view: SearchView) => {
+      hasArrived.current = true;
       nameInHistory(view);
       setShown({ view, withPrivate: showPrivate });
       setError(undefined);
     };
     follow(name, { id, show_private: showPrivate }, show, stop.signal).catch((error) => {
-      if (!stop.signal.aborted) setError(messageOf(error));
+      if (stop.signal.aborted) return;
+      // Back or Reload has come to a search that Privet no longer holds. One that the address names is run again.
+      if (hasArrived.current) setError(messageOf(error));
+      else if (request) start({ ...request, resumed: true }, stop.signal);
+      else setError(NOT_KEPT);
+      hasArrived.current = true;
     });
     return () => stop.abort();
-  }, [id, showPrivate, pagesAsked, revision.use()]);
+  }, [id, showPrivate, step, revision.use()]);
 
   const view = shown && (error || (shown.withPrivate && !showPrivate) ? withoutReasons(shown.view) : shown.view);
   const isConcealed = view !== undefined && isDiscreet(view) && !mayShow;
@@ -75,6 +90,8 @@ export function useSearch(place: URL) {
   const typed: SearchRequest | undefined = view && {
     query: view.query,
     filters: view.filters,
+    category: view.category,
+    lens: view.lens ?? undefined,
     no_trace: earlierId ? view.no_trace && !isGuest && !view.hold : request?.no_trace,
   };
   return {
@@ -83,19 +100,19 @@ export function useSearch(place: URL) {
     reveal: isConcealed ? reveal : undefined,
     error,
     needsConsent,
-    more: () => setPagesAsked(pagesAsked + 1),
+    goOn: (name: Step) => setStep({ name }),
   };
 }
 
 async function follow(
-  first: "search_more" | "search_update",
+  first: Step | "search_update",
   search: { id: string; show_private: boolean },
   show: (view: SearchView) => void,
   signal: AbortSignal,
 ) {
   let view = await call(first, { ...search, revision: 0 }, signal);
   let isPatient = true;
-  if (first === "search_more") show(view);
+  if (first !== "search_update") show(view);
   const showSoFar = () => {
     isPatient = false;
     if (!signal.aborted) show(view);

@@ -32,7 +32,7 @@ const STEPS = [
   {
     name: "Engines",
     title: "Choose your engines",
-    lead: "An engine sees your query as typed, and your IP address unless a proxy is set. For an ambiguous query, one of them may also get a hint: a few general words, such as “wildlife”. Privet always shows what it sent.",
+    lead: "An engine sees your query as typed, and your IP address unless a proxy is set. For an ambiguous query, Privet may offer a hint: a few general words, such as “wildlife”. It leaves only if you accept it.",
     view: () => (
       <div class="card">
         <EngineList />

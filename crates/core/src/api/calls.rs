@@ -76,6 +76,12 @@ fn search() -> Vec<Call> {
             it.privet.searches.update(input, it.caller.asker()).await
         }),
         Call::waiting("search_more", Guest, async |it, input| it.privet.searches.more(input, it.caller.asker()).await),
+        Call::waiting("search_next_engine", Guest, async |it, input| {
+            it.privet.searches.next_engine(input, it.caller.asker()).await
+        }),
+        Call::waiting("thumbnails", Guest, async |it, input| {
+            it.privet.searches.thumbnails(input, it.caller.asker()).await
+        }),
         Call::waiting("search_json", Owner, async |it, input| it.privet.searches.search_json(input).await),
         Call::waiting("accept_hint", Owner, async |it, input| it.privet.searches.accept_hint(input).await),
         Call::new("open_without_trace", Owner, |privet, url| privet.person.clicks.note(&url, Hidden::NoTrace)),

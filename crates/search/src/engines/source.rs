@@ -46,6 +46,7 @@ impl Found {
         next.results.retain(|result| !known.contains(&result.address.key()));
         self.results.append(&mut next.results);
         self.next = next.next;
+        self.extras.add_details(next.extras);
     }
 }
 

@@ -8,6 +8,7 @@ mod storing;
 
 use std::sync::Arc;
 
+use privet_model::query::{Category, Scope};
 use privet_personalize::ambiguity::Ambiguity;
 use privet_privacy::HintOutcome;
 use privet_profile::{Error, Result, blocking};
@@ -67,18 +68,7 @@ impl Routed {
     /// Ends when the search has left the memory.
     pub async fn run(self) {
         let mut task = self.0;
-        if let Some(first) = task.first_results().await {
-            let cleared = blocking(|| task.judge(&first));
-            task.deepen(&first).await;
-            if let Some(cleared) = cleared {
-                blocking(|| task.hint(cleared, None));
-            }
-        }
-        while task.receive().await {}
-        blocking(|| {
-            task.judge_by_another_engine();
-            task.erase_if_unwanted();
-        });
+        task.first_page().await;
         task.serve().await;
     }
 }
@@ -143,6 +133,22 @@ impl Task {
         })
     }
 
+    /// The stages that follow the plain query, until the first page is whole.
+    async fn first_page(&mut self) {
+        if let Some(first) = self.first_results().await {
+            let cleared = blocking(|| self.judge(&first));
+            self.deepen(&first).await;
+            if let Some(cleared) = cleared {
+                blocking(|| self.hint(cleared, None));
+            }
+        }
+        while self.receive().await {}
+        blocking(|| {
+            self.judge_by_another_engine();
+            self.erase_if_unwanted();
+        });
+    }
+
     /// Waits for one engine's results, and decides from them alone whether the query has several meanings. It is a fixed
     /// engine: the quickest would make what is sent depend on timing.
     async fn first_results(&mut self) -> Option<FirstResults> {
@@ -178,8 +184,9 @@ impl Task {
     /// query too, so this tells the engine nothing. The results so far are shown meanwhile.
     async fn deepen(&mut self, first: &FirstResults) {
         let (source, page_size) = (first.source, first.found.results.len());
+        let is_shallow = first.is_ambiguous && self.query.scope.category == Category::General;
         let mut count_before = 0;
-        for _ in (1..MOST_REQUESTS).filter(|_| first.is_ambiguous) {
+        for _ in (1..MOST_REQUESTS).filter(|_| is_shallow) {
             let count = self.state.pages[0].replies[source].results().len();
             let is_wanted = count > count_before && count + page_size / 2 < DEPTH;
             let Some(next) = is_wanted.then(|| blocking(|| self.spare_page(source))).flatten() else { return };
@@ -207,7 +214,11 @@ impl Task {
         let is_first_time = self.state.decision.is_none();
         (self.state.offer, self.state.setback) = (None, None);
         let narrowed = self.narrow_route();
-        if self.report(narrowed).is_none() || self.state.route.is_private() {
+        if self.report(narrowed).is_none() || self.state.route.caution.is_some() {
+            return;
+        }
+        if query.scope != Scope::default() {
+            self.state.setback = Some(Setback::Scoped);
             return;
         }
         let reached: Vec<_> = self.state.route.reached(&query).collect();

@@ -17,6 +17,9 @@ pub(crate) enum Command {
     NextPage(OwnedSemaphorePermit),
     /// With the offered query as the user saw it.
     AcceptHint(String, OwnedSemaphorePermit),
+    NextEngine(OwnedSemaphorePermit),
+    /// Before something is sent for the search from outside its task.
+    CheckRoute,
     RankAgain,
 }
 
@@ -32,7 +35,11 @@ impl Task {
                 blocking(|| self.publish());
             }
             let Some(command) = self.commands.recv().await else { return };
+            let starts_over = matches!(command.0, Command::NextEngine(_));
             blocking(|| self.obey(command));
+            if starts_over && self.place.is_some() {
+                self.first_page().await;
+            }
         }
     }
 
@@ -79,6 +86,8 @@ impl Task {
         let outcome = match command {
             Command::NextPage(place) => self.next_page(place),
             Command::AcceptHint(offered, place) => self.accept_hint(&offered, place),
+            Command::NextEngine(place) => self.next_engine(place),
+            Command::CheckRoute => self.narrow_route(),
             Command::RankAgain => {
                 self.state.pages.iter_mut().for_each(|page| page.ranked = None);
                 Ok(())
@@ -97,6 +106,19 @@ impl Task {
             self.state.pages.pop_if(|last| last.has_failed());
             self.open_page(further.into_iter().map(|(source, next)| (source, Some(next))).collect(), None);
         }
+        Ok(())
+    }
+
+    /// Its results join the first page, beside the failure of the engine before.
+    fn next_engine(&mut self, place: OwnedSemaphorePermit) -> Result<()> {
+        self.narrow_route()?;
+        let source = self.state.next_engine(&self.context, &self.query);
+        let source = source.ok_or_else(|| Error::invalid("there is no other engine to ask, so nothing was sent"))?;
+        self.state.route.turn_to(source);
+        self.state.pages.truncate(1);
+        self.state.pages[0].replies[source] = Reply::Awaited;
+        self.requests.send(source, Request::Plain(None), self.state.row);
+        self.place = Some(place);
         Ok(())
     }
 
