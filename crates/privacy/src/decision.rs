@@ -132,8 +132,7 @@ pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Poli
     if overlap.is_served_by(results) {
         return HintOutcome::AlreadyServed.into();
     }
-    let weights = overlap
-        .preference(tree, |topic| marks.allows(tree, topic) && !is_ruled_out(topic) && profile.support(topic) > 0.0);
+    let weights = overlap.preference(tree, profile, |topic| marks.allows(tree, topic) && !is_ruled_out(topic));
     if weights.is_empty() || overlap.is_weak(profile.support(TopicId::ROOT) as usize, results) {
         return HintOutcome::NoInterest.into();
     }

@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use privet_model::{Classification, ReadPage, TopicId, Tree};
 
+use crate::PublicProfile;
+
 /// The weight of a page's cosine to the query itself. It finds a meaning that the first results lack.
 const QUERY: f32 = 0.3;
-/// Below this relevance of the two best pages, the seed is weak.
-const WEAK: f32 = 0.405;
+/// Below this relevance of the two best pages to ten results, the seed is weak.
+const WEAK: f32 = 0.45;
+/// What the best of e times as many results gains by chance.
+const CHANCE_OF_MORE: f32 = 0.045;
 /// How near a short history comes to a result on a meaning that it has nothing on.
 const STRANGER: f32 = 0.2;
 /// A page this much less relevant than another counts 1/e as much.
@@ -71,8 +75,9 @@ impl<'a> Overlap<'a> {
         nearest.sort_by(f32::total_cmp);
         let breadth = nearest.get(nearest.len() / 4).map_or(0.0, |lower_quartile| lower_quartile - STRANGER);
         let best = &self.0[..self.0.len().min(2)];
+        let weak = WEAK + CHANCE_OF_MORE * (results.len().max(1) as f32 / 10.0).ln();
         best.iter().map(|page| page.0).sum::<f32>()
-            <= best.len() as f32 * (WEAK + ReadPage::chance_gain(history).max(breadth))
+            <= best.len() as f32 * (weak + ReadPage::chance_gain(history).max(breadth))
     }
 
     pub fn is_served_by(&self, results: &[Classification]) -> bool {
@@ -84,9 +89,16 @@ impl<'a> Overlap<'a> {
     }
 
     /// The weights of the seed profile. It keeps to the branch of the heaviest topic, so that a hint names one meaning.
-    pub fn preference(&self, tree: &Tree, may_name: impl Fn(TopicId) -> bool) -> Vec<(TopicId, f64)> {
+    pub fn preference(
+        &self,
+        tree: &Tree,
+        profile: &PublicProfile,
+        may_name: impl Fn(TopicId) -> bool,
+    ) -> Vec<(TopicId, f64)> {
         let mut weights = weigh_topics(self.within(3.0 * SPREAD).map(|(lag, page)| ((-lag / SPREAD).exp(), page)));
-        weights.retain(|&(topic, _)| may_name(topic));
+        // A topic that the person has hardly read about counts for less.
+        weights.iter_mut().for_each(|(topic, weight)| *weight *= (1.0 - 1.0 / (1.0 + profile.support(*topic))).sqrt());
+        weights.retain(|&(topic, weight)| weight > 0.0 && may_name(topic));
         weights.sort_by(|a, b| b.1.total_cmp(&a.1));
         let meaning = weights.first().map(|&(first, _)| branch_of(tree, first));
         weights.retain(|&(topic, _)| Some(branch_of(tree, topic)) == meaning);
