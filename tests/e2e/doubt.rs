@@ -83,6 +83,20 @@ fn pages_that_wait_for_a_missing_encoder_are_neither_shown_nor_shared() {
     assert!(app.call("recent_visits", json!({ "before": null, "show_private": true })).to_string().contains(HIV));
 }
 
+#[test]
+fn after_an_upgrade_no_page_is_public_until_it_has_been_read_again() {
+    let user = User::new("engines = []");
+    let old = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1/data/privet.db");
+    std::fs::copy(old, user.folder.join("privet.db")).unwrap();
+    let counts = |app: &App| app.call("status", json!({}))["profile"]["pages"].clone();
+    let app = serve_with_encoder_in(&user, &user.scratch.path().join("nothing"));
+    let before = counts(&app);
+    assert!(before["pending"] != 0 && before["public"] == 0 && before["unplaced"] == 0, "{before}");
+    app.stop();
+    let app = user.serve();
+    assert!(eventually(|| Some(counts(&app)).filter(|pages| pages["pending"] == 0))["public"] != 0);
+}
+
 /// With what the first load prepares, which would take seconds to make again.
 fn copy_of_encoder(user: &User) -> PathBuf {
     let (from, to) = (privet_classify::Model::English.folder(), user.scratch.path().join("encoder"));
