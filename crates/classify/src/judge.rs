@@ -164,11 +164,11 @@ impl Finding {
         !self.ordinary_fits.is_empty()
     }
 
-    /// Another part of the page makes it private, by this margin.
+    /// Another part of the page makes it private, by this margin, and then names its subject too.
     pub fn convict(&mut self, part: &Self, margin: f32) {
         if !self.margin.is_private() {
             self.sensitive.clear();
-            self.sensitive_fits.clear();
+            self.sensitive_fits.clone_from(&part.sensitive_fits);
         }
         self.sensitive.extend(&part.sensitive);
         self.margin.value = self.margin.value.max(margin);

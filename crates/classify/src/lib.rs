@@ -40,7 +40,7 @@ pub use crate::workers::Priority;
 use crate::workers::Workers;
 
 /// Raise it when a change to the code changes any reading.
-const METHOD: u32 = 6;
+const METHOD: u32 = 7;
 /// The rest of a text is not read.
 const MOST_BYTES: usize = 2048;
 /// Texts are encoded in groups of up to about this size. Each group reads all the weights once.

@@ -22,6 +22,8 @@ fn a_site_gives_away_a_page_that_says_little() {
     for (url, text) in [("https://riverside-clinic.example/hours", ""), ("https://smiledental.example/", hours)] {
         assert!(is_suspected(&page(url, "Opening hours", text), "health"), "{url}");
     }
+    let best = page("https://riverside-clinic.example/", "Opening hours", "").topics[0].topic;
+    assert!(Tree::builtin()[best].path.starts_with("Health"));
     assert!(is_suspected(&page("https://forum.example/r/depression/8fk2", "Finally!", ""), "health"));
 }
 
