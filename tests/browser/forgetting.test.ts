@@ -1,7 +1,9 @@
-// What the window says before a forget that reaches other devices.
+// What the window says before a forget, and after a restore.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { pair, writeHistory } from "./support/app";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { pair, PLANTED, writeHistory } from "./support/app";
 import { startChromium } from "./support/chromium";
 import { Privet } from "./support/privet";
 import { scratchFolder, Web } from "./support/web";
@@ -12,13 +14,13 @@ const laptop = await Privet.start({ root: web.root });
 const browser = await startChromium(web);
 const page = await browser.newPage();
 after(() => Promise.all([browser.close(), desk.stop(), laptop.stop()]));
+before(() => pair(page, desk));
 
 test("a forget names the other devices, and can spare them", async () => {
   const folder = scratchFolder();
   const invitation = await desk.call("devices_create", { folder, name: "Desk" });
   await laptop.call("devices_join", { folder, name: "Laptop", invitation });
   await laptop.call("import", { path: writeHistory() });
-  await pair(page, desk);
   await page.goto(`${desk.origin}/settings/data`);
   await page.getByLabel("What to forget").selectOption({ label: "everything" });
 
@@ -32,4 +34,40 @@ test("a forget names the other devices, and can spare them", async () => {
     await laptop.call("devices_sync", {});
     assert.equal((await laptop.pagesRead()).length > 0, hereOnly);
   }
+});
+
+test("a forget lists what goes and takes what is ticked, and a restore offers to bring it back", async () => {
+  const [path, file] = ["visits.jsonl", "all.backup"].map((name) => join(scratchFolder(), name)) as [string, string];
+  const visits = [
+    ["https://club.example/openings", "Chess openings for beginners"],
+    ["https://club.example/endgames", "Rook endgames"],
+    ["https://club.example/members", `${PLANTED}: living with HIV, my diagnosis and treatment`],
+    ["https://wiki.example/Club.example", "The history of a chess club"],
+    ["https://reviews.example/club.example", "Reviews of chess sites"],
+  ].map(([url, title]) => JSON.stringify({ url, title, time: new Date() }));
+  writeFileSync(path, visits.join("\n"));
+  await desk.call("import", { path });
+  await desk.call("back_up", { file, passphrase: "correct horse" });
+  await page.goto(`${desk.origin}/settings/data`);
+  await page.getByLabel("What to forget").selectOption({ label: "a site" });
+  await page.getByLabel("Site", { exact: true }).fill("club.example");
+  await page.getByRole("button", { name: "Forget…" }).click();
+
+  await page.getByText("This erases 3 visits").waitFor();
+  await page.getByText("1 of them is private").waitFor();
+  assert.doesNotMatch(await page.getByRole("dialog").innerText(), new RegExp(PLANTED));
+  await page.getByLabel("Reviews of chess sites").check();
+  await page.getByText("This erases 4 visits").waitFor();
+  await page.getByRole("dialog").getByRole("button", { name: "Show private" }).click();
+  await page.getByText(PLANTED).waitFor();
+  await page.getByRole("button", { name: "Forget", exact: true }).click();
+  await page.getByText("Forgot 4 visits").waitFor();
+  assert.equal((await desk.pagesRead()).length, 1);
+
+  await page.getByLabel("Backup file").fill(file);
+  await page.getByLabel("Its passphrase").fill("correct horse");
+  await page.getByRole("button", { name: "Restore" }).click();
+  await page.getByText("Left out since you forgot them here: 4 visits.").waitFor({ timeout: 90_000 });
+  await page.getByRole("button", { name: "Bring them back" }).click();
+  await page.getByText("Came in: 4 visits").waitFor({ timeout: 90_000 });
 });

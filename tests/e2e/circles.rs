@@ -104,7 +104,8 @@ fn members_recommend_to_each_other_until_one_leaves() {
     let hers = Seat::own(&ann);
     let shown = ann.json_lines(&["circle", "show", "--json"]).remove(0);
     ann.run(&["topics", "unmark", "Science"]);
-    assert_eq!(fs::read_dir(&hers.folder).unwrap().count(), 0, "nothing is written before the first sync");
+    let written = fs::read_dir(&hers.folder).unwrap().flatten().map(|file| file.metadata().unwrap().len());
+    assert_eq!(written.sum::<u64>(), 0, "nothing is written before the first sync");
     assert!(hers.sync().contains(&url("Telescope")));
     assert_eq!(hers.envelope()["content"], shown);
 

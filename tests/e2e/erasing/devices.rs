@@ -37,6 +37,17 @@ fn a_folder_may_be_named_from_home_and_leaving_says_when_it_is_out_of_reach() {
 }
 
 #[test]
+fn only_one_circle_is_started_in_a_folder() {
+    let (ann, bo) = (alone(), alone());
+    let create = ["circle", "create", &folder_of(&ann), "--site", "club.example"];
+    ann.run(&create);
+    assert!(bo.fail(&create).contains("already holds a circle"));
+    assert!(bo.fail(&["devices", "create", &folder_of(&ann)]).contains("already use this folder"));
+    ann.run(&["circle", "leave"]);
+    bo.run(&create);
+}
+
+#[test]
 fn borrowed_legibility_rules_follow_their_lender_through_untouched_reading() {
     let (desk, laptop) = (alone(), alone());
     let start_from =

@@ -196,8 +196,8 @@ impl Circles {
             usable_folder(&new.folder, |path| std::fs::create_dir_all(path))?,
             FolderKey::generate(),
             &new.sites,
-            |_, members| match members {
-                [] => Ok(()),
+            |folder, members| match members {
+                [] if folder.reserve().map_err(Error::invalid)? => Ok(()),
                 _ => Err(Error::invalid("this folder already holds a circle: join it, or choose an empty folder")),
             },
         )
@@ -226,7 +226,7 @@ impl Circles {
         })
     }
 
-    /// Writes nothing into the folder: the user has not seen their share yet.
+    /// Writes no share into the folder: the user has not seen their share yet.
     fn enter(
         &self,
         path: PathBuf,
@@ -299,6 +299,7 @@ impl Circles {
         let _alone = self.writing.lock();
         let circle = self.circle(id)?;
         open(&circle).leave().or_else(|error| if force { Ok(()) } else { Err(folder_error(&circle, error)) })?;
+        open(&circle).end_reservation();
         self.profile.store.remove_circle(id)?;
         self.version.fetch_add(1, Ordering::AcqRel);
         Ok(())

@@ -219,7 +219,9 @@ impl Devices {
         let pairing = self.new_pairing(device, &FolderKey::generate())?;
         std::fs::create_dir_all(&pairing.folder)
             .map_err(|error| Error::invalid(format!("the folder cannot be made: {error}")))?;
-        if !open(&pairing)?.list(|_| false).map_err(Error::invalid)?.0.is_empty() {
+        let folder = open(&pairing)?;
+        let is_empty = folder.list(|_| false).map_err(Error::invalid)?.0.is_empty();
+        if !is_empty || !folder.reserve().map_err(Error::invalid)? {
             return Err(Error::invalid(
                 "other devices or a circle already use this folder; join it, or give an empty one",
             ));

@@ -210,6 +210,7 @@ fn read_in_batches(importer: &Importer, source: Input, batches: SyncSender<(Vec<
         since,
         date_order,
         own_ports: &[importer.profile.folder.port(), settings.port],
+        now: importer.profile.now(),
     };
     let largest = if settings.privacy.store_private { MOST_ENTRIES } else { MOST_JUDGED };
     // The first batches are small, so that progress shows at once.

@@ -186,8 +186,11 @@ impl Eraser {
                     Belongs::of(best.iter().any(is_under), suspects.iter().any(is_under))
                 };
                 let on_topic = |page: &Judged| {
-                    let doubted = Belongs::of(false, page.facts.doubts.iter().any(is_under));
-                    belongs(page.topics.first().map(|best| best.topic), page.suspects).max(doubted)
+                    // A search has few words, and it may be its results that showed it to be on a private topic.
+                    let is_hidden_for_it = matches!(page.judgement.cause, Some(Why::Mark(marked)) if is_under(&marked));
+                    let is_its_search = page.facts.is_query && page.is_private() && is_hidden_for_it;
+                    let by_standing = Belongs::of(is_its_search, page.facts.doubts.iter().any(is_under));
+                    belongs(page.topics.first().map(|best| best.topic), page.suspects).max(by_standing)
                 };
                 sorted = self.sort(on_topic, |_, query| query.min(Belongs::Maybe))?;
                 excerpts = self.sort_excerpts(&sorted, |it| {

@@ -114,5 +114,5 @@ pub(super) fn is_remark(line: &str) -> bool {
 }
 
 pub(super) fn modified(path: &Path) -> io::Result<Timestamp> {
-    Ok(Timestamp::try_from(path.metadata()?.modified()?).map_err(io::Error::other)?.min(Timestamp::now()))
+    Timestamp::try_from(path.metadata()?.modified()?).map_err(io::Error::other)
 }

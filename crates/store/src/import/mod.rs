@@ -48,6 +48,7 @@ pub struct Options<'a> {
     pub date_order: Option<DateOrder>,
     /// The ports of Privet's own pages, which a browser's history holds too.
     pub own_ports: &'a [u16],
+    pub now: Timestamp,
 }
 
 /// Gives each entry of a file or folder to `take`, with the share of the source read so far, while it returns true.

@@ -101,7 +101,7 @@ pub(super) struct Sink<'a> {
 
 impl<'a> Sink<'a> {
     pub fn new(options: Options<'a>, take: &'a mut dyn FnMut(Entry, f32) -> bool) -> Self {
-        let latest = Timestamp::now() + CLOCK_ERROR;
+        let latest = options.now + CLOCK_ERROR;
         Self { options, take, latest, stopped: false, is_empty: true, file: None, part: (0.0, 1.0), done: 0.0 }
     }
 
@@ -141,6 +141,14 @@ impl<'a> Sink<'a> {
 
     pub fn give(&mut self, mut entry: Entry) -> Result<(), Fault> {
         self.is_empty = false;
+        // These have the time of a file, which may lie in the future.
+        match &mut entry {
+            Entry::Undated(visit) => visit.time = visit.time.min(self.options.now),
+            Entry::Visit(visit) | Entry::Html(visit, _) if visit.address.url().scheme() == "file" => {
+                visit.time = visit.time.min(self.options.now);
+            }
+            _ => {}
+        }
         match &mut entry {
             Entry::Problem(problem) => problem.file = problem.file.take().or_else(|| self.file.clone()),
             Entry::Skipped => {}

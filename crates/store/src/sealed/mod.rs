@@ -23,6 +23,7 @@ pub use keys::{FolderKey, Pseudonym};
 pub const LARGEST_FILE: u64 = 8 << 20;
 /// The members whose files are read.
 pub const MOST_MEMBERS: usize = 128;
+const RESERVED: &str = ".privet-reserved";
 const MOST_ENTRIES: usize = 4096;
 const EXTENSION: &str = "age";
 
@@ -130,6 +131,19 @@ impl<C: Content> SealedFolder<C> {
         Ok(Some(Pending { folder: self, sealed }))
     }
 
+    /// Claims a folder in which no member has written yet, with an empty file. Gives false if it is claimed already.
+    pub fn reserve(&self) -> Result<bool, SealedError> {
+        match File::create_new(self.path.join(RESERVED)) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+            outcome => Ok(outcome.map(|_| true)?),
+        }
+    }
+
+    /// Once a member's file shows that the folder is taken, or its founder has left.
+    pub fn end_reservation(&self) {
+        let _ = fs::remove_file(self.path.join(RESERVED));
+    }
+
     /// Whether this member's file is there. The folder of a drive that is not mounted may well exist, but is empty.
     pub fn is_in_reach(&self) -> bool {
         self.path.join(file_name(&self.me)).exists()
@@ -234,6 +248,7 @@ impl<C: Content> Pending<'_, C> {
         file.as_file().sync_all()?;
         let name = file_name(&self.folder.me);
         file.persist(self.folder.path.join(&name)).map_err(|failed| failed.error)?;
+        self.folder.end_reservation();
         self.folder.remove_own(|copy| copy != name)
     }
 }

@@ -127,7 +127,7 @@ pub(super) fn read_firefox_bookmarks(database: &Connection, sink: &mut Sink) -> 
     for (row, number) in rows.zip(1..) {
         let entry = row.map_err(Fault::from).and_then(|(url, title, added)| {
             let added = added.filter(|&added| added > 0).and_then(|added| Timestamp::from_microsecond(added).ok());
-            Entry::bookmark(&url, &title, added, Timestamp::now())
+            Entry::bookmark(&url, &title, added, sink.options.now)
         });
         sink.put(Place::Entry(number), entry)?;
     }

@@ -12,8 +12,14 @@ const OWN_PORT: u16 = 7777;
 
 fn entries(path: &Path, since: Option<Timestamp>) -> Result<Vec<Entry>, Fault> {
     let scratch = tempfile::tempdir().unwrap();
-    let options =
-        Options { scratch: scratch.path(), uploaded_as: None, since, date_order: None, own_ports: &[OWN_PORT] };
+    let options = Options {
+        scratch: scratch.path(),
+        uploaded_as: None,
+        since,
+        date_order: None,
+        own_ports: &[OWN_PORT],
+        now: Timestamp::now(),
+    };
     let mut entries = Vec::new();
     let outcome = read(path, options, |entry, _| {
         entries.push(entry);
