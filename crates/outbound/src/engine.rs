@@ -146,6 +146,10 @@ impl Engine {
         let topics = question.boosts.iter().map(|boost| boost.topic).collect();
         let without = |filters: &Filters| self.wire.request(&Question { filters, ..question });
         let filters = ask.filters.in_words(|fewer| without(fewer).is_ok_and(|other| other != request));
+        let filters = match question.category {
+            Category::General => filters,
+            category => format!("{}, {filters}", category.name()).trim_end_matches(", ").into(),
+        };
         let entry = Outgoing { recipient: self.settings.label(), purpose, text: text.clone(), topics, filters };
         let answer = self.exchange(client, ledger, entry, request, |reply| self.wire.read(&question, reply)).await?;
         // Other queries would repeat the words of a hint or a lens.

@@ -107,6 +107,7 @@ async fn a_thumbnail_is_a_picture_and_leads_to_no_other_local_service() {
     {
         pictures.push(asker.client.thumbnail(&asker.ledger, thumbnail).await.ok());
     }
+    assert_eq!(asker.ledger.0.lock()[0].filters, "images");
     assert_eq!(pictures, [Some("data:image/png;base64,iVBORw0KGgo=".into()), None, None]);
     assert_eq!(asker.ledger.0.lock().iter().filter(|entry| entry.purpose == Purpose::Thumbnail).count(), 3);
     assert!(service.requests().is_empty() && !server.requests()[1].contains(KEY));
