@@ -38,7 +38,7 @@ async function pick(result: number, item: RegExp) {
 
 test("a hint leaves only when its button is pressed, and the strip says what has left", async () => {
   await search(page, "jaguar");
-  assert.match(await page.locator(".strip > summary").innerText(), /^Only your query was sent, to \w+\.$/);
+  assert.match(await page.locator(".strip > summary").innerText(), /^Only your query was sent, to Library and Second\.$/);
   assert.deepEqual([...new Set(engine.queries)], ["jaguar"]);
   const offered = await page.locator(".offer em").innerText();
   await page.getByRole("button", { name: `Also search ${offered}` }).click();
