@@ -9,6 +9,7 @@ mod data;
 mod decision;
 mod encoder;
 mod everyone;
+mod feeds;
 mod measure;
 mod people;
 mod train;
@@ -81,6 +82,7 @@ fn main() -> Result<()> {
     folds.models = (0..FOLDS).map(|fold| train::fit(examples.iter().filter(|example| example.fold != fold))).collect();
     write("ranking.json", &to_json(&train::fit(examples.iter()))?)?;
     folds.print(&sets);
+    feeds::print(&folds, &sets[0]);
 
     if !flags.is_empty() {
         let encoder = &Encoder::load(EncoderModel::Multilingual)?;
