@@ -13,7 +13,7 @@ use crate::link::Link;
 
 #[derive(Args)]
 #[command(after_help = "Each line of standard input is a JSON array of the addresses visited so far in a browsing \
-    session. Nothing is learned from it. On a terminal, your latest session is taken instead.")]
+    session. Nothing is learned from it. On a terminal, the start page's list is printed instead.")]
 pub struct Recommend {
     /// Print one JSON array for each line
     #[arg(long)]

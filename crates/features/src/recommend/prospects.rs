@@ -29,6 +29,12 @@ const LONGEST_FEED_NAME: usize = 40;
 const NEW_DAYS: f32 = 7.0;
 
 #[derive(Clone, Copy)]
+enum List<'a> {
+    Liked,
+    Linked { from: &'a str },
+}
+
+#[derive(Clone, Copy)]
 enum Origin {
     Link(LinkSource),
     Circle(Prediction),
@@ -63,7 +69,7 @@ pub(super) fn liked(
     candidates
         .extend(from_links(offers, links.iter().filter(|link| Some(link.source) != open_row.map(LinkSource::Page))));
     candidates.retain(|candidate| Some(candidate.page) != open);
-    select(offers, candidates, wanted, why)
+    select(offers, candidates, wanted, List::Liked)
 }
 
 pub(super) fn linked(offers: &mut Offers, question: &Question, wanted: usize) -> Result<Vec<Recommendation>> {
@@ -75,7 +81,7 @@ pub(super) fn linked(offers: &mut Offers, question: &Question, wanted: usize) ->
         let cosine = question.embedding.as_ref().map_or(0.0, |page| page.similarity(&candidate.embedding));
         (candidate.bonus, candidate.age_in_days) = (ON_SUBJECT * cosine - FURTHER_DOWN * place as f32, 0.0);
     }
-    let mut linked = select(offers, candidates, wanted, |_, _| Ok(format!("Linked from {}", question.name)))?;
+    let mut linked = select(offers, candidates, wanted, List::Linked { from: &question.name })?;
     linked.iter_mut().zip(2_u8..).for_each(|(link, rank)| link.score = 2.0 * BEST_LINK / f32::from(rank));
     Ok(linked)
 }
@@ -130,7 +136,7 @@ fn select(
     offers: &mut Offers,
     mut candidates: Vec<Candidate>,
     wanted: usize,
-    why: impl Fn(&Offers, &Candidate) -> Result<String>,
+    list: List,
 ) -> Result<Vec<Recommendation>> {
     // First of all, since the public list must not depend on the private candidates.
     candidates.retain(|candidate| candidate.known.private == (offers.model.sight == Sight::Whole));
@@ -140,8 +146,17 @@ fn select(
         candidates.into_iter().partition(|candidate| offers.dismissed.contains(&candidate.page));
     candidates.retain(|candidate| offers.may_offer(candidate.page, &candidate.known));
 
-    let pages = candidates.iter().map(|it| (it.page, &it.known.address, &it.embedding));
-    let appeals = offers.owner.appeals(offers.model, &pages.collect::<Vec<_>>())?;
+    let pages: Vec<_> = candidates.iter().map(|it| (&it.known.address, &it.embedding)).collect();
+    let kept = candidates.iter().map(|it| offers.model.appeals.get(&it.page).copied()).collect::<Option<Vec<_>>>();
+    let appeals = match (list, kept) {
+        (List::Linked { .. }, _) => offers.owner.appeals(&pages)?,
+        (List::Liked, Some(kept)) => kept,
+        (List::Liked, None) => {
+            let appeals = offers.owner.appeals(&pages)?;
+            offers.model.appeals = candidates.iter().map(|it| it.page).zip(appeals.iter().copied()).collect();
+            appeals
+        }
+    };
     let prospects = candidates.iter().zip(&appeals).map(|(it, appeal)| Prospect {
         subject: it.subject(),
         score: appeal.score,
@@ -157,18 +172,17 @@ fn select(
     let mut listed = Vec::new();
     while let Some((at, worth)) = selection.take_best().filter(|_| listed.len() < wanted) {
         selection.list(at);
-        listed.push(offers.offer(
-            candidates[at].known.clone(),
-            candidates[at].topic,
-            worth,
-            why(offers, &candidates[at])?,
-        ));
+        let why = match list {
+            List::Liked => why(offers, &candidates[at], appeals[at].reason)?,
+            List::Linked { from } => format!("Linked from {from}"),
+        };
+        listed.push(offers.offer(candidates[at].known.clone(), candidates[at].topic, worth, why));
     }
     Ok(listed)
 }
 
 /// Where it comes from, and what the ranking model found in the history for it.
-fn why(offers: &Offers, candidate: &Candidate) -> Result<String> {
+fn why(offers: &Offers, candidate: &Candidate, reason: Option<Reason>) -> Result<String> {
     let source = match candidate.origin {
         Origin::Circle(found) => return Ok(why_liked(found)),
         Origin::Link(source) => source,
@@ -179,7 +193,6 @@ fn why(offers: &Offers, candidate: &Candidate) -> Result<String> {
     }
     let name = if (1..=LONGEST_FEED_NAME).contains(&page.title.len()) { &page.title } else { page.address.site() };
     let origin = format!("{} {name}", if candidate.age_in_days < NEW_DAYS { "New in" } else { "From" });
-    let reason = offers.model.appeals.get(&candidate.page).and_then(|appeal| appeal.reason);
     let like = if let Some(Reason::Like(page)) = reason { stored(offers, page)? } else { None };
     Ok(match like.filter(|like| !like.private) {
         Some(like) => format!("{origin}. Like {}, which you read", like.name()),

@@ -30,12 +30,13 @@ fn precisions(folds: &Folds, feed: &[Case]) -> [f32; 3] {
     let embeddings = folds.encoder.all(links.iter().map(|link| link.title.clone()));
     let pages: Vec<_> = links.iter().map(|link| &link.address).zip(&embeddings).collect();
     let Ok(long_term) = history.long_term();
-    let prospects = pages.iter().zip(ranker.appeal(&long_term, &pages)).map(|((address, embedding), appeal)| Prospect {
-        subject: Subject { embedding, site: address.site() },
-        score: appeal.score,
-        bonus: 0.0,
-        age_in_days: 0.0,
-    });
+    let prospects =
+        pages.iter().zip(ranker.appeal(&long_term, &pages)).map(|((address, embedding), appeal)| Prospect {
+            subject: Subject { embedding, site: address.site() },
+            score: appeal.score,
+            bonus: 0.0,
+            age_in_days: 0.0,
+        });
     let prospects: Vec<_> = prospects.collect();
     let precision = |is_varied: bool| {
         let mut selection = Selection::new(&prospects, &[], |_| true);

@@ -41,6 +41,10 @@ impl Usage {
         self.rarities.get(&word).copied().unwrap_or_else(|| (COMMON_WORD / UNLISTED_WORD).ln())
     }
 
+    pub(crate) fn lists_site(&self, name: u32) -> bool {
+        self.sites.contains_key(&name)
+    }
+
     pub fn host_share(&self, host: u32) -> f32 {
         (self.sites.get(&host).map_or(0.0, |shares| shares[0]) + UNLISTED_SITE) / 1e6
     }
