@@ -5,7 +5,7 @@ import { scratchFolder } from "../tests/browser/support/web";
 import { DesktopWindow } from "../tests/browser/support/window";
 import type { JsonResults } from "../ui/api/generated";
 import { median, medians, milliseconds, processorMilliseconds, residentMebibytes, worker } from "./app/measure";
-import { startEngine, writeHistory } from "./app/person";
+import { startEngine, startFeeds, writeHistory } from "./app/person";
 import { freshQuery, Peer, Privet } from "./app/servers";
 import { pick, PUBLIC_TOPICS, seeded, text } from "./app/words";
 
@@ -13,6 +13,7 @@ process.setMaxListeners(100);
 
 const VISITS = [0, 100_000, 1_000_000];
 const ENGINE_PORT = 18_483;
+const FEEDS = 10;
 const SEARCHES = 300;
 const parts = process.argv.length > 2 ? process.argv.slice(2) : ["search", "port", "commands", "window"];
 
@@ -84,7 +85,14 @@ async function port(): Promise<void> {
   await timeEach("Port: search the history with a slip", 50, (privet) => privet.call("search_history", { words: mistyped(), ...hidden }));
   await timeEach("Port: search a month of the history", 50, (privet) => privet.call("search_history", { words: someWords(2), since, ...hidden }));
   await timeEach("Port: latest visits", 20, (privet) => privet.call("recent_visits", { before: null, ...hidden }));
+  const feeds = await startFeeds(FEEDS);
+  await inTurn(privets, async (privet) => {
+    await privet.call("choose", [{ kind: "site_privacy", site: "127.0.0.1", privacy: "ordinary" }]);
+    await inTurn(feeds, (url) => privet.call("watch_site", { url }));
+  });
+  await timeEach(`Port: check ${FEEDS} feeds of 100 new posts`, 3, (privet) => privet.call("check_watched_sites", { due_only: false }));
   await timeEach("Port: recommendations", 20, (privet) => privet.call("recommendations", hidden));
+  await inTurn(privets, (privet) => inTurn(feeds, (url) => privet.call("unwatch_site", { url })));
   await timeEach("Port: calendar", 20, (privet) => privet.call("calendar", hidden));
   await timeEach("Port: ledger", 20, (privet) => privet.call("ledger", hidden));
   await timeEach("Port: what engines could know", 20, (privet) => privet.call("exposure", hidden));

@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { once } from "node:events";
+import { listen } from "../../tests/browser/support/web";
 import { pick, PRIVATE_TOPICS, PUBLIC_TOPICS, seeded, text } from "./words";
 
 const INTERESTS = PUBLIC_TOPICS.filter((_, number) => number % 50 === 7);
@@ -45,4 +46,19 @@ export async function startEngine(port: number): Promise<string> {
   });
   await once(server.listen(port, "127.0.0.1").unref(), "listening");
   return `http://127.0.0.1:${port}`;
+}
+
+/** Gives the addresses of feeds that have 100 new posts whenever they are asked. */
+export async function startFeeds(count: number): Promise<string[]> {
+  const random = seeded(5);
+  const post = () => {
+    const link = `https://site${Math.floor(random() * 2000)}.example/post/${Math.floor(random() * 1e9)}`;
+    return `<item><title>${text(random, pick(random, PUBLIC_TOPICS), 8)}</title><link>${link}</link></item>`;
+  };
+  const server = createServer(({ url }, response) => {
+    const posts = Array.from({ length: 100 }, post).join("");
+    response.end(url === "/robots.txt" ? "" : `<rss version="2.0"><channel><title>Posts</title>${posts}</channel></rss>`);
+  });
+  const port = await listen(server);
+  return Array.from({ length: count }, (_, number) => `http://127.0.0.1:${port}/feed/${number}`);
 }

@@ -48,7 +48,7 @@ test("the panel says why, keeps private pages hidden, and dismisses", async () =
   await page.getByRole("button", { name: "Hide private" }).click();
   assert.equal(await item("Diabetes").count(), 0);
 
-  const offered = async () => JSON.stringify(await privet.call("recommendations", { show_private: false }));
+  const offered = async () => JSON.stringify(await privet.call("recommendations", { url: url("Astronomy"), show_private: false }));
   await page.getByRole("button", { name: "Dismiss Galaxies" }).click();
   await page.getByRole("button", { name: "Undo" }).waitFor();
   assert.doesNotMatch(await offered(), /Galaxies/);
@@ -60,7 +60,7 @@ test("the panel says why, keeps private pages hidden, and dismisses", async () =
 
 test("a suggested site is followed, and its posts can be narrowed to a topic", async () => {
   const posts = ["A crusty sourdough loaf for beginners", "Finding Saturn with a small telescope"];
-  const items = posts.map((title) => `<item><title>${title}</title><link>https://wiki.example/${title.length}</link></item>`);
+  const items = posts.map((title, n) => `<item><title>${title}</title><link>https://wiki.example/post-${n}</link></item>`);
   web.pages.set("https://wiki.example/", { body: "<title>The wiki</title><link rel=alternate type=application/rss+xml href=/rss>" });
   web.pages.set("https://wiki.example/rss", { body: `<rss version="2.0"><channel>${items.join("")}</channel></rss>` });
   const read = ["How to feed a sourdough starter", "Shaping and baking a rye loaf", "Why the moon has phases", "The rings of Saturn explained"];

@@ -5,6 +5,7 @@ import type { WatchedSite } from "../../api/generated";
 import { act, ago, call, Card, Field, Form, Loaded, OutsideLink, useCall, useShowPrivate } from "../kit";
 import { PrivateBadge } from "../review/Why";
 
+/** While some wait for their first check, as after an import. */
 const CHECK_POLL_MS = 1500;
 
 /** The app checks a new address by itself, at once. */

@@ -77,6 +77,7 @@ function Opml() {
     if (file.size > LARGEST_OPML) throw new Error("This file is too large to be a list of feeds. Choose the OPML file from your feed reader.");
     const imported = await call("import_feeds", { opml: await file.text() });
     setRefused(imported.refused);
+    void act(() => call("check_watched_sites", { due_only: true }));
     return imported;
   };
   const summary = ({ added, known }: FeedsImported) => `${count(added, "feed")} added${known ? `, and ${known} followed already` : ""}.`;

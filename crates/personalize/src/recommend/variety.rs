@@ -15,9 +15,10 @@ const SAME_STORY: f32 = 0.88;
 /// For a page just like a dismissed one, or one that is in the list already.
 const LIKE_DISMISSED: f32 = 8.0;
 const LIKE_LISTED: f32 = 2.0;
-/// For each page of its site that was dismissed, or is in the list already.
+/// For each page of its site that was dismissed, or is in the list already. The first one there is free: people do
+/// read two things from a site that they like.
 const SITE_DISMISSED: f32 = 0.5;
-const SITE_LISTED: f32 = 0.25;
+const SITE_LISTED: f32 = 0.5;
 /// The best candidates, among which the list is varied.
 const SHORTLIST: usize = 200;
 
@@ -53,6 +54,7 @@ pub struct Selection<'a> {
     prospects: &'a [Prospect<'a>],
     /// With their worth so far.
     left: Vec<(usize, f32)>,
+    listed_sites: Vec<&'a str>,
 }
 
 impl<'a> Selection<'a> {
@@ -74,7 +76,7 @@ impl<'a> Selection<'a> {
                 |gone| LIKE_DISMISSED * subject.overlap(gone, SAME_FIELD) + SITE_DISMISSED * subject.shares_site(gone);
             *worth -= dismissed.iter().map(penalty).sum::<f32>();
         }
-        Self { prospects, left }
+        Self { prospects, left, listed_sites: Vec::new() }
     }
 
     /// The best that is left, with its worth.
@@ -86,9 +88,11 @@ impl<'a> Selection<'a> {
     /// Notes that a prospect that was taken is shown.
     pub fn list(&mut self, listed: usize) {
         let listed = self.prospects[listed].subject;
+        let for_site = if self.listed_sites.contains(&listed.site) { SITE_LISTED } else { 0.0 };
+        self.listed_sites.push(listed.site);
         self.left.retain_mut(|(at, worth)| {
             let subject = self.prospects[*at].subject;
-            *worth -= LIKE_LISTED * subject.overlap(&listed, SAME_SUBJECT) + SITE_LISTED * subject.shares_site(&listed);
+            *worth -= LIKE_LISTED * subject.overlap(&listed, SAME_SUBJECT) + for_site * subject.shares_site(&listed);
             subject.embedding.similarity(listed.embedding) < SAME_STORY
         });
     }
@@ -125,10 +129,9 @@ mod tests {
             ),
             [0, 3, 2, 4]
         );
-        assert_eq!(
-            order(&[(0.0, "a", 1.0, 0.0), (90.0, "a", 0.99, 0.0), (180.0, "b", 0.95, 0.0), weak], &[]),
-            [0, 2, 1, 3]
-        );
+        let one_site =
+            [(0.0, "a", 1.0, 0.0), (70.0, "a", 0.99, 0.0), (140.0, "a", 0.98, 0.0), (205.0, "b", 0.95, 0.0), weak];
+        assert_eq!(order(&one_site, &[]), [0, 1, 3, 2, 4]);
     }
 
     #[test]
