@@ -10,7 +10,7 @@ const CONSENT = "Nothing is fetched from a site until you follow it. Privet then
 export function Feeds() {
   const suggested = useCall("suggested_feeds", {}).data ?? [];
   return (
-    <Page title="Feeds" lead="New posts from the sites that you follow. The ones that suit you appear on the start page, under “You might like”.">
+    <Page title="Feeds" lead="The new posts that suit you best appear on the start page, under “You might like”.">
       <WatchList
         feeds
         title="Feeds that you follow"

@@ -26,7 +26,7 @@ fn precisions(folds: &Folds, feed: &[Case]) -> [f32; 3] {
     let Case { fold, history, .. } = &feed[0];
     let ranker = Ranker { usage: &folds.usages[*fold], space: &folds.spaces[*fold], model: &folds.models[*fold] };
     let links: Vec<_> = feed.iter().flat_map(|case| &case.results).collect();
-    let grades: Vec<_> = feed.iter().flat_map(|case| case.grades.iter().flatten().copied()).collect();
+    let grades: Vec<_> = feed.iter().flat_map(|case| case.grades.iter().copied()).collect();
     let embeddings = folds.encoder.all(links.iter().map(|link| link.title.clone()));
     let pages: Vec<_> = links.iter().map(|link| &link.address).zip(&embeddings).collect();
     let Ok(long_term) = history.long_term();
