@@ -152,13 +152,15 @@ impl Operators {
     }
 }
 
-/// Splits at spaces, but keeps `"a phrase"` and `-"a phrase"` whole. A quote that never closes is text.
+/// Splits at spaces, but keeps `"a phrase"` and `-"a phrase"` whole. A quote that never closes is text, and so is a
+/// string in pasted code: `from "a";`.
 pub(super) fn terms(query: &str) -> Vec<&str> {
     let (mut terms, mut rest) = (Vec::new(), query.trim());
     while !rest.is_empty() {
         let inside = rest.strip_prefix('-').unwrap_or(rest).strip_prefix(QUOTES);
+        let closed = inside.and_then(|inside| inside.split_once(QUOTES));
         let after_phrase =
-            inside.and_then(|inside| inside.split_once(QUOTES)).map(|(_, after)| rest.len() - after.len());
+            closed.filter(|(_, after)| !after.starts_with([';', ']', '}'])).map(|(_, after)| rest.len() - after.len());
         let (term, after) =
             rest.split_at(after_phrase.or_else(|| rest.find(char::is_whitespace)).unwrap_or(rest.len()));
         terms.push(term);
@@ -340,6 +342,7 @@ mod tests {
         assert_eq!(kept_titles("“green tea” pot", &titles), [1]);
         assert_eq!(kept_titles("\"white tea\"", &titles), [0, 1, 2]);
         assert_eq!(kept_titles("\"green tea", &titles), [0, 1, 2]);
+        assert_eq!(kept_titles("import pot from \"coffee\"; SyntaxError", &titles), [0, 1, 2]);
     }
 
     #[test]
