@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::support::site::Site;
 use crate::support::*;
 
 fn fixture(version: u32) -> std::path::PathBuf {
@@ -21,6 +22,7 @@ fn contents(user: &User) -> Value {
         site.as_object_mut().unwrap().retain(|key, _| ["url", "checked", "trouble", "private"].contains(&key.as_str()));
     }
     json!({
+        "bangs": user.run(&["bangs", "find", "teas"]),
         "visits": visits,
         "choices": user.call("choices", shown.clone()),
         "ledger": user.call("ledger", shown)["entries"],
@@ -28,6 +30,17 @@ fn contents(user: &User) -> Value {
         "browsers": user.call("paired_browsers", json!({})),
         "level": user.call("settings", json!({}))["privacy"]["level"],
     })
+}
+
+/// Without the fields that were added after `earlier` was written.
+fn with_fields_of(earlier: &Value, now: &Value) -> Value {
+    match (earlier, now) {
+        (Value::Object(fields), _) => fields.iter().map(|(key, old)| (key, with_fields_of(old, &now[key]))).collect(),
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            old.iter().zip(new).map(|(old, new)| with_fields_of(old, new)).collect()
+        }
+        _ => now.clone(),
+    }
 }
 
 fn forgotten_visit() -> Value {
@@ -51,7 +64,7 @@ fn every_format_opens_whole() {
         let expected: Value =
             serde_json::from_slice(&std::fs::read(fixture(version).join("contents.json")).unwrap()).unwrap();
         user.import(&[forgotten_visit()]);
-        assert_eq!(contents(&user), expected, "format {version}");
+        assert_eq!(with_fields_of(&expected, &contents(&user)), expected, "format {version}");
         assert_eq!(
             user.json_lines(&["search", "--json", "sourdough"])[0]["history"][0]["title"],
             "Sourdough for beginners"
@@ -59,7 +72,10 @@ fn every_format_opens_whole() {
 
         let restored = User::new("engines = []");
         restored.feed(&["restore", fixture(version).join("backup").to_str().unwrap()], "a fixture's passphrase");
-        assert_eq!(contents(&restored)["visits"], expected["visits"], "backup of format {version}");
+        let restored = with_fields_of(&expected, &contents(&restored));
+        for part in ["visits", "ledger", "bangs"] {
+            assert_eq!(restored[part], expected[part], "{part} in the backup of format {version}");
+        }
     }
 }
 
@@ -72,10 +88,20 @@ fn write_the_fixture_of_the_current_format() {
     user.import(&[sample_history(), vec![forgotten_visit()]].concat());
     user.run(&["forget", "--site", "forgotten.example"]);
     user.run(&["topics", "mark", "Sports", "--sensitivity", "0.5"]);
+    user.run(&[
+        "bangs",
+        "import",
+        &user.file("bang.js", r#"[{"s":"Teas","t":"tea","u":"https://tea.example/?q={{{s}}}"}]"#),
+    ]);
+    for (title, time) in [("Tide tables", "2026-12-02T10:00:00Z"), ("Walks by the sea", "2026-12-03T10:00:00Z")] {
+        user.import(&[json!({ "url": "https://coast.example/", "title": title, "time": time })]);
+    }
     let app = user.serve();
+    app.call("not_private", json!({ "matter": { "url": "https://coast.example/" }, "whole_site": true }));
     let page = app.call("find_pages", json!({ "words": "crumble", "show_private": false }))[0]["fingerprint"].clone();
     let choices = json!([
         { "kind": "site_privacy", "site": "club.example", "privacy": "never_learn" },
+        { "kind": "site_privacy", "site": "127.0.0.1", "privacy": "ordinary" },
         { "kind": "site_rank", "site": "noisy.example", "rank": "block" },
         { "kind": "private_word", "word": "plimsoll", "private": true },
         { "kind": "own_topic", "name": "Move", "examples": ["flats in Lisbon"] },
@@ -84,12 +110,18 @@ fn write_the_fixture_of_the_current_format() {
         { "kind": "bang", "name": "zoo", "address": "https://zoo.example/?q={q}" },
     ]);
     app.call("choose", choices);
-    let view = app.search_view(json!({ "query": "jaguar" }));
+    let view = app.search_view(json!({ "query": "jaguar", "filters": { "time": "year" } }));
     app.call("open_result", json!({ "id": view["id"], "url": view["pages"][0][0]["url"] }));
     let code = app.call("pairing_code", json!({}))["code"].clone();
     app.post("pair", json!({ "code": code, "name": "A browser" })).header("origin", &app.url).send().unwrap();
     app.stop();
-    user.run(&["watch", "add", "http://127.0.0.1:9/events"]);
+    let item = "<item><title>A crusty rye loaf</title><link>https://posts.example/rye</link></item>";
+    let site = Site::start(&[(
+        "/feed",
+        &format!("<rss version=\"2.0\"><channel><title>Baking</title>{item}</channel></rss>"),
+    )]);
+    user.run(&["watch", "add", &format!("{}/feed", site.url)]);
+    user.run(&["watch", "check"]);
     user.configure("engines = []\n\n[privacy]\nlevel = 3\n");
 
     std::fs::create_dir(&to).expect("a released fixture never changes");
