@@ -51,7 +51,7 @@ async function searches(): Promise<void> {
   row("Search as JSON, ms", times);
   row("Search as the peer's HTML page, ms", [NaN, NaN, NaN, times[4]]);
   const isHinted = (answer: string) => (JSON.parse(answer) as JsonResults).privacy.offer !== undefined;
-  row("Searches with a hint, %", answers.map((list) => (100 * list.filter(isHinted).length) / list.length));
+  row("Searches that offer a hint, %", answers.map((list) => (100 * list.filter(isHinted).length) / list.length));
 
   await sleep(2_000);
   const pids = launched.map((server) => worker(server.process?.pid));
