@@ -1,7 +1,8 @@
 //! Kills, full disks, damaged files, wrong clocks and crowds. Nothing that was acknowledged may be lost.
 
 use std::process::Command;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
@@ -298,7 +299,17 @@ fn the_clock_may_jump() {
 
 #[test]
 fn sixty_four_clients_for_a_minute_all_get_results() {
-    let engine = library_engine();
+    // Results that were seen before cost too little to fill the places.
+    let (is_crowded, count) = (Arc::new(AtomicBool::new(true)), AtomicUsize::new(0));
+    let is_fresh = is_crowded.clone();
+    let engine = FakeEngine::start(move |request| {
+        let mut results = library_results(request);
+        for result in results.iter_mut().filter(|_| is_fresh.load(Ordering::Relaxed)) {
+            let title = result["title"].as_str().unwrap();
+            result["title"] = json!(format!("{title} {}", count.fetch_add(1, Ordering::Relaxed)));
+        }
+        results
+    });
     let user = User::new(&engine.config());
     user.import(&sample_history());
     let (app, start, plain) = (user.serve(), Instant::now(), AtomicUsize::new(0));
@@ -316,6 +327,7 @@ fn sixty_four_clients_for_a_minute_all_get_results() {
     };
     std::thread::scope(|threads| (0..64).for_each(|_| _ = threads.spawn(client)));
     assert!(plain.into_inner() > 0, "no search was over the limit");
+    is_crowded.store(false, Ordering::Relaxed);
     assert!(app.search("jaguar")["privacy"]["offer"].is_object());
     app.stop();
     assert_intact(&user);

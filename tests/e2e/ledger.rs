@@ -83,7 +83,7 @@ fn the_report_tells_of_a_failure_and_has_nothing_of_the_users() {
     user.run(&["search", "plimsoll"]);
     let folder = user.scratch.path().join("plimsoll");
     user.run(&["circle", "create", folder.to_str().unwrap(), "--site", "plimsoll.example"]);
-    std::fs::remove_dir(&folder).unwrap();
+    std::fs::remove_dir_all(&folder).unwrap();
     assert!(user.fail(&["circle", "sync", "--yes"]).contains("plimsoll"));
 
     let report = user.run(&["doctor", "--report"]);

@@ -89,7 +89,7 @@ fn check_proxy(proxy: Peer, scheme: &str) {
         serde_json::from_slice::<Value>(&output.stdout).unwrap()
     };
     let found = search();
-    assert_eq!(found["number_of_results"], 8, "{found} {}", proxy.log());
+    assert_eq!(found["number_of_results"], 10, "{found} {}", proxy.log());
     eventually(|| proxy.log().contains(&name).then_some(()));
     assert!(engine.take().iter().all(|request| !request.headers.contains_key("proxy-authorization")));
 

@@ -279,6 +279,6 @@ fn the_browsers_history_does_not_make_a_hidden_click_public() {
         user.import(&[echo]);
         let visits = user.json_lines(&["export"]);
         assert!(visits.iter().all(|visit| visit["private"] == true), "{afterwards}");
-        assert_eq!(visits.len(), if ["nothing", "reject"].contains(&afterwards) { 2 } else { 0 }, "{afterwards}");
+        assert_eq!(visits.len(), if afterwards == "no trace" { 0 } else { 2 }, "{afterwards}");
     }
 }

@@ -156,9 +156,12 @@ fn a_visit_under_another_title_does_not_count_for_the_newest() {
             let user = User::new("engines = []");
             visits.chunks(at_once).for_each(|some| user.import(some));
             let stored = json!(user.json_lines(&["export"]));
-            assert_eq!(column(&stored, "title"), ["Chess openings - Forum"; 3]);
+            assert_eq!(
+                column(&stored, "title"),
+                ["Living with diabetes - Forum", "Chess openings - Forum", "Chess openings - Forum"]
+            );
             assert_eq!([0, 1, 2].map(|at| stored[at]["private"] == true), [true, false, false]);
-            assert!(!stored.to_string().contains("Insulin"));
+            assert_eq!([0, 1, 2].map(|at| stored[at].to_string().contains("Insulin")), [true, false, false]);
             assert!(profile(&user) == profile(&twin));
             visits.reverse();
         }

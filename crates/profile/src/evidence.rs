@@ -1,10 +1,8 @@
 //! The profile as the ranking reads it: pages that are opened often, the present sitting, and sites and subjects.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use jiff::SignedDuration;
-use parking_lot::Mutex;
 use privet_classify::Model;
 use privet_model::{Address, Embedding, Fingerprint, PageId};
 use privet_personalize::everyone::{Space, Words};
@@ -23,13 +21,6 @@ const LATEST_VISITS: u32 = 400;
 const TEXT_COMPARED: TextWanted = TextWanted(400);
 /// About 1 MB.
 const MOST_WORDS_KEPT: usize = 4000;
-
-/// Worked out when a search first needs it, and kept as long as its snapshot.
-#[derive(Default)]
-pub(crate) struct Derived {
-    long_term: Mutex<Option<Arc<LongTerm>>>,
-    words: Mutex<HashMap<PageId, Words>>,
-}
 
 /// A page that waits for the classifier may yet turn out to be private, so here it counts as private.
 pub struct Evidence<'a> {

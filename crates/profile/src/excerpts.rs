@@ -11,7 +11,7 @@ use privet_model::{Classification, Fingerprint, TopicId};
 use privet_store::{Excerpt, ExcerptKind};
 
 use crate::encoder::Encoder;
-use crate::rules::Cause;
+use crate::rules::{Cause, Judgement};
 use crate::settings::Config;
 use crate::upkeep::{Change, Subscriber};
 use crate::{Profile, Result};
@@ -34,6 +34,8 @@ pub struct JudgedExcerpt {
     pub classification: Arc<Classification>,
     /// Every topic that any part of it may belong to.
     pub suspects: Vec<TopicId>,
+    /// The marked topics that make a part of it private.
+    pub marks: Vec<TopicId>,
 }
 
 impl Excerpts {
@@ -49,7 +51,12 @@ impl Excerpts {
     /// With no encoder, all are private.
     pub fn judge(&self, excerpts: &[Excerpt]) -> Vec<JudgedExcerpt> {
         let classifier = (!excerpts.is_empty()).then(|| self.encoder.classifier()).flatten();
-        let unread = |_| JudgedExcerpt { private: true, classification: Arc::default(), suspects: Vec::new() };
+        let unread = |_| JudgedExcerpt {
+            private: true,
+            classification: Arc::default(),
+            suspects: Vec::new(),
+            marks: Vec::new(),
+        };
         let judged = classifier.and_then(|classifier| self.judge_with(&classifier, excerpts).ok());
         judged.unwrap_or_else(|| excerpts.iter().map(unread).collect())
     }
@@ -70,14 +77,16 @@ impl Excerpts {
         let judged = |excerpt: &Excerpt| {
             let parts: Vec<_> = parts_of(excerpt).map(|part| &classifications[part]).collect();
             let whole = excerpt.texts.join("\n");
-            let is_private = |part: &&Arc<Classification>| {
-                let judgement = screen.judge(&excerpt.address, &whole, "", part);
+            let judgements: Vec<_> =
+                parts.iter().map(|part| screen.judge(&excerpt.address, &whole, "", part)).collect();
+            let is_private = |judgement: &Judgement| {
                 // Nearly all that is translated is foreign, and it is listed whole.
                 judgement.is_private()
                     || (excerpt.kind == ExcerptKind::Translation && judgement.cause == Some(Cause::UnknownLanguage))
             };
             JudgedExcerpt {
-                private: parts.iter().any(is_private),
+                private: judgements.iter().any(is_private),
+                marks: judgements.iter().filter_map(Judgement::private_for).collect(),
                 classification: parts[0].clone(),
                 suspects: parts.iter().flat_map(|classification| &classification.suspects).copied().collect(),
             }

@@ -1,15 +1,18 @@
 //! The profile as searches read it. It is frozen, so a search never sees half of a change.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use privet_model::{Standing, TopicId, Tree};
+use parking_lot::Mutex;
+use privet_model::{PageId, Standing, TopicId, Tree};
+use privet_personalize::everyone::Words;
+use privet_personalize::rerank::LongTerm;
 use privet_privacy::PublicProfile;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::candidates::Candidates;
 use crate::catalog::{Judged, Pages};
-use crate::evidence::Derived;
 use crate::rules::Rules;
 
 pub struct Snapshot {
@@ -26,6 +29,13 @@ pub struct Snapshot {
 pub struct PublicPart {
     pub topics: PublicProfile,
     pub pages: Candidates,
+}
+
+/// Worked out when a search first needs it, and kept as long as its snapshot.
+#[derive(Default)]
+pub(crate) struct Derived {
+    pub long_term: Mutex<Option<Arc<LongTerm>>>,
+    pub words: Mutex<HashMap<PageId, Words>>,
 }
 
 /// What a snapshot was made from, besides the rules.

@@ -41,9 +41,9 @@ const ADD_PAGES: &str = "
 const ADD_TEXTS: &str =
     "INSERT INTO main.texts SELECT new, text FROM backup.texts JOIN ids ON old = page WHERE new > ?";
 const ADD_VISITS: &str = "
-    INSERT INTO main.visits (page, time, referrer, query, version, private, interest, seconds_open, ticks, scrolls, copied)
+    INSERT INTO main.visits (page, time, referrer, query, stranded, version, private, interest, seconds_open, ticks, scrolls, copied)
         SELECT new, time, (SELECT new FROM ids WHERE old = referrer), (SELECT new FROM ids WHERE old = query),
-            (SELECT new FROM ids WHERE old = version), private, interest, seconds_open, ticks, scrolls, copied
+            stranded, (SELECT new FROM ids WHERE old = version), private, interest, seconds_open, ticks, scrolls, copied
         FROM backup.visits JOIN ids ON old = page WHERE true
         ON CONFLICT DO UPDATE SET private = 1 WHERE excluded.private AND NOT private";
 const NEW_VISITS: &str = "SELECT count(*) FROM main.visits b JOIN main.pages ON id = page WHERE NOT EXISTS (

@@ -75,7 +75,7 @@ impl Store {
 
     /// In rising order.
     pub fn private_click_times(&self) -> Result<Vec<Timestamp>> {
-        let sql = "SELECT time FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL AND private ORDER BY time";
+        let sql = "SELECT time FROM visits WHERE private AND (query IS NOT NULL OR stranded) ORDER BY time";
         self.read(|db| rows(db, sql, [], |row| time_at(row, 0)))
     }
 

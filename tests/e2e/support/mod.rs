@@ -52,13 +52,15 @@ pub fn sample_history() -> Vec<Value> {
 
 /// The demo's library as an engine: the pages with the query's first word, eight at a time, and more words match better.
 pub fn library_engine() -> FakeEngine {
-    FakeEngine::start(|request| {
-        let words: Vec<_> = request.query.to_lowercase().split(' ').map(String::from).collect();
-        let mut found: Vec<_> = entries(include_str!("../../../src-tauri/demo/library.txt"))
-            .filter(|(slug, ..)| slug.contains(&words[0]))
-            .collect();
-        found.sort_by_key(|(_, _, text)| words[1..].iter().filter(|word| !text.to_lowercase().contains(*word)).count());
-        let page = found.iter().skip(8 * (request.page - 1)).take(8);
-        page.map(|(slug, title, text)| result(&format!("https://{slug}.example/"), title, text)).collect()
-    })
+    FakeEngine::start(library_results)
+}
+
+pub fn library_results(request: &Received) -> Vec<Value> {
+    let words: Vec<_> = request.query.to_lowercase().split(' ').map(String::from).collect();
+    let mut found: Vec<_> = entries(include_str!("../../../src-tauri/demo/library.txt"))
+        .filter(|(slug, ..)| slug.contains(&words[0]))
+        .collect();
+    found.sort_by_key(|(_, _, text)| words[1..].iter().filter(|word| !text.to_lowercase().contains(*word)).count());
+    let page = found.iter().skip(8 * (request.page - 1)).take(8);
+    page.map(|(slug, title, text)| result(&format!("https://{slug}.example/"), title, text)).collect()
 }

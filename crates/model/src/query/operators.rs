@@ -100,9 +100,9 @@ impl Operators {
 
     /// Whether any page of this host could be admitted.
     pub fn may_admit_host(&self, host: &str) -> bool {
-        (self.within.is_empty() || self.within.iter().any(|place| place.site.covers(host)))
-            && (self.lens.is_empty() || self.lens.iter().any(|site| site.covers(host)))
-            && !self.outside.iter().any(|place| place.path.is_empty() && place.site.covers(host))
+        (self.within.is_empty() || self.within.iter().any(|place| place.site.encloses(host)))
+            && (self.lens.is_empty() || self.lens.iter().any(|site| site.encloses(host)))
+            && !self.outside.iter().any(|place| place.path.is_empty() && place.site.encloses(host))
     }
 
     /// Judges the lens, `site:`, `-site:` and `-word`. Quotes are left to [`Operators::apply`], which sees the whole list.

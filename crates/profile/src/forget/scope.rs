@@ -187,14 +187,14 @@ impl Eraser {
                 };
                 let on_topic = |page: &Judged| {
                     // A search has few words, and it may be its results that showed it to be on a private topic.
-                    let is_hidden_for_it = matches!(page.judgement.cause, Some(Why::Mark(marked)) if is_under(&marked));
-                    let is_its_search = page.facts.is_query && page.is_private() && is_hidden_for_it;
+                    let is_its_search = page.facts.is_query && page.judgement.private_for().iter().any(is_under);
                     let by_standing = Belongs::of(is_its_search, page.facts.doubts.iter().any(is_under));
                     belongs(page.topics.first().map(|best| best.topic), page.suspects).max(by_standing)
                 };
                 sorted = self.sort(on_topic, |_, query| query.min(Belongs::Maybe))?;
                 excerpts = self.sort_excerpts(&sorted, |it| {
-                    belongs(it.classification.topics.first().map(|best| best.topic), &it.suspects)
+                    let by_standing = Belongs::of(it.marks.iter().any(is_under), false);
+                    belongs(it.classification.topics.first().map(|best| best.topic), &it.suspects).max(by_standing)
                 })?;
             }
             Forgetting::Private => {

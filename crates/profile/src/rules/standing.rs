@@ -54,6 +54,14 @@ impl Judgement {
         self.standing == Standing::Private
     }
 
+    /// The marked topic that makes it private.
+    pub fn private_for(&self) -> Option<TopicId> {
+        match self.cause {
+            Some(Cause::Mark(topic)) if self.is_private() => Some(topic),
+            _ => None,
+        }
+    }
+
     /// It may be shown. What waits for the classifier may yet turn out to be.
     pub fn is_cleared(self) -> bool {
         !self.is_private() && self.cause != Some(Cause::Pending)

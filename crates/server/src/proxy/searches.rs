@@ -15,7 +15,7 @@ const KINDS: &[(&str, &[&str])] = &[
 /// Other engines have these words in parameters that serve other ends too.
 const OTHER_KINDS: &[&str] = &["images", "news", "videos", "maps"];
 
-/// Privet has web results only, and itself sends people to an engine for the other kinds.
+/// Other kinds of search stay with the engine: Privet sends people there when its own engines lack that kind.
 pub(super) fn web_query(address: &str) -> Option<String> {
     let address = Address::parse_web(address).ok()?;
     let is_other_kind = |name: &str, value: &str| match KINDS.iter().find(|(known, _)| *known == name) {
@@ -36,9 +36,8 @@ mod tests {
         for address in ["https://duckduckgo.com/?q=news&t=ffab&ia=web", "https://www.google.com/search?q=news&udm=14"] {
             assert_eq!(web_query(address).as_deref(), Some("news"));
         }
-        let own = ["images", "news", "videos", "gi"]
-            .map(|name| builtin_bangs().iter().find(|bang| bang.0 == name).unwrap().2);
-        for address in own.into_iter().chain(["https://www.qwant.com/?q={q}&t=images"]) {
+        let own = builtin_bangs().iter().find(|bang| bang.0 == "gi").unwrap().2;
+        for address in [own, "https://duckduckgo.com/?q={q}&iar=news", "https://www.qwant.com/?q={q}&t=images"] {
             assert_eq!(web_query(&address.replace("{q}", "cats")), None, "{address}");
         }
     }

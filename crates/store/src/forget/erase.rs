@@ -60,7 +60,7 @@ pub(crate) fn erase(database: &impl Database, forget: &Forget, now: Timestamp) -
     }
     for clicks in selection.clicks.chunks(ROWS_AT_ONCE) {
         database.writing(|db| {
-            let sql = "UPDATE visits SET query = NULL, referrer = nullif(referrer, query), private = private OR ?
+            let sql = "UPDATE visits SET query = NULL, stranded = 1, referrer = nullif(referrer, query), private = private OR ?
                 WHERE page = ? AND time = ?";
             for click in clicks {
                 let is_private = forget.private_queries.contains(&click.query);
