@@ -21,11 +21,13 @@ fn contents(user: &User) -> Value {
     for site in watched.as_array_mut().unwrap() {
         site.as_object_mut().unwrap().retain(|key, _| ["url", "checked", "trouble", "private"].contains(&key.as_str()));
     }
+    let mut ledger = user.call("ledger", shown.clone())["entries"].clone();
+    ledger.as_array_mut().unwrap().iter_mut().for_each(|entry| _ = entry.as_object_mut().unwrap().remove("why"));
     json!({
         "bangs": user.run(&["bangs", "find", "teas"]),
         "visits": visits,
-        "choices": user.call("choices", shown.clone()),
-        "ledger": user.call("ledger", shown)["entries"],
+        "choices": user.call("choices", shown),
+        "ledger": ledger,
         "watched": watched,
         "browsers": user.call("paired_browsers", json!({})),
         "level": user.call("settings", json!({}))["privacy"]["level"],

@@ -91,3 +91,14 @@ fn the_report_tells_of_a_failure_and_has_nothing_of_the_users() {
     assert!(!report.to_lowercase().contains("plimsoll"), "{report}");
     assert!(!user.files_with("plimsoll").contains(&"privet.log".into()));
 }
+
+#[test]
+fn further_pages_are_listed_as_such_and_count_as_one_query() {
+    let engine = library_engine();
+    let user = User::new(&engine.config());
+    user.run(&["search", "jaguar"]);
+    let listed = user.run(&["ledger"]);
+    assert_eq!(listed.lines().count(), engine.take().len());
+    assert_eq!((listed.matches("Your search").count(), listed.matches("A further page").count()), (1, 2), "{listed}");
+    assert_eq!(user.call("exposure", json!({}))[0]["requests"], 1);
+}

@@ -7,6 +7,8 @@ use ts_rs::TS;
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
     Search,
+    /// Of the results of a plain query.
+    FurtherPage,
     HintedSearch,
     EngineTest,
     Description,
@@ -16,4 +18,22 @@ pub enum Purpose {
     Translation,
     DeviceSync,
     Share,
+}
+
+impl Purpose {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Search => "Your search",
+            Self::FurtherPage => "A further page of results",
+            Self::HintedSearch => "Search with a hint",
+            Self::EngineTest => "Test of the engine",
+            Self::Description => "Reading an engine’s description",
+            Self::Download => "Download",
+            Self::Thumbnail => "Thumbnail of a result",
+            Self::Watch => "Check of a watched page",
+            Self::Translation => "Translation",
+            Self::DeviceSync => "Sync with your devices",
+            Self::Share => "Share with a circle",
+        }
+    }
 }

@@ -88,7 +88,8 @@ impl Engine {
 
     pub async fn search(&self, client: &Client, ledger: &dyn Ledger, ask: Ask<'_>) -> Result<Answer, Failure> {
         let hint = ask.hint.filter(|_| self.settings.channel().is_some());
-        let purpose = if hint.is_some() { Purpose::HintedSearch } else { Purpose::Search };
+        let plain = if ask.cursor.is_some() { Purpose::FurtherPage } else { Purpose::Search };
+        let purpose = if hint.is_some() { Purpose::HintedSearch } else { plain };
         self.ask(client, ledger, Ask { hint, ..ask }, purpose).await
     }
 

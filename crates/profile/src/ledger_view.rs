@@ -36,6 +36,8 @@ pub struct LedgerEntry {
     pub time: Timestamp,
     pub recipient: String,
     pub purpose: Purpose,
+    /// The purpose in words.
+    pub why: String,
     /// Exactly as sent. Missing for a private request, until private things are shown.
     pub text: Option<String>,
     pub topics: Vec<String>,
@@ -88,6 +90,7 @@ impl LedgerView {
             LedgerEntry {
                 time: row.time,
                 purpose: row.purpose,
+                why: row.purpose.in_words().into(),
                 recipient,
                 text: is_shown.then_some(row.text),
                 topics: row

@@ -5,7 +5,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::context::Context;
-use crate::query::Query;
+use crate::query::{EngineLink, Query};
 use crate::state::{Reply, State};
 
 #[derive(Serialize, TS)]
@@ -28,13 +28,6 @@ struct NextEngine {
     engine: String,
     /// Why it has not been asked yet.
     reason: &'static str,
-}
-
-/// The query at the site of one of the user's engines, in a category that the engine does not give to Privet.
-#[derive(Clone, Serialize, TS)]
-pub(crate) struct EngineLink {
-    pub engine: String,
-    pub url: String,
 }
 
 impl Beside {

@@ -7,8 +7,8 @@ use privet_profile::{Error, Result, blocking};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use crate::asker::Asker;
 use crate::context::Context;
-use crate::query::Asker;
 use crate::searches::{Search, Searches};
 use crate::state::{Ranked, State};
 use crate::task::Command;

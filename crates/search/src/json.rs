@@ -10,9 +10,10 @@ use privet_profile::{Error, Result, blocking};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::asker::Asker;
 use crate::beside;
 use crate::context::Context;
-use crate::query::{Asker, Query, SearchRequest};
+use crate::query::{Query, SearchRequest};
 use crate::route::Hold;
 use crate::searches::{Search, Searches};
 use crate::state::{ResultPage, State};

@@ -3,11 +3,13 @@
 //! One task owns a search (`task/mod.rs`, which reads from top to bottom) and publishes its state. Views are made from that.
 
 mod arrange;
+mod asker;
 mod beside;
 mod context;
 pub mod engines;
 mod exposure;
 mod feedback;
+mod gallery;
 mod giveaway;
 mod hinting;
 pub mod json;
@@ -24,5 +26,6 @@ mod task;
 mod thumbnails;
 mod view;
 
-pub use query::{Asker, SearchRequest};
+pub use asker::Asker;
+pub use query::SearchRequest;
 pub use searches::Searches;

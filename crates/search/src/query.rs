@@ -10,7 +10,7 @@ use privet_profile::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::beside::EngineLink;
+use crate::asker::Asker;
 use crate::context::Context;
 use crate::engines::Source;
 
@@ -35,20 +35,11 @@ pub struct SearchRequest {
     pub resumed: Option<bool>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Asker {
-    Owner,
-    /// An unpaired browser. It learns nothing of the profile, and teaches it nothing.
-    Guest,
-}
-
-impl Asker {
-    pub(crate) fn lenses(self, context: &Context) -> Vec<Lens> {
-        match self {
-            Self::Owner => context.config.settings().lenses.clone(),
-            Self::Guest => Lens::defaults(),
-        }
-    }
+/// The query at the site of one of the user's engines, in a category that the engine does not give to Privet.
+#[derive(Clone, Serialize, TS)]
+pub(crate) struct EngineLink {
+    pub engine: String,
+    pub url: String,
 }
 
 pub(crate) struct Query {
@@ -88,7 +79,7 @@ impl Query {
         {
             return Err(Error::NotFound("this search has been forgotten, so it was not sent again".into()));
         }
-        let lens = request.lens.map(|name| lens_named(&name, asker.lenses(context))).transpose()?;
+        let lens = request.lens.map(|name| lens_named(&name, asker.lenses(&context.config))).transpose()?;
         let scope = Scope { category, lens };
         let filters = request.filters.unwrap_or(usual_filters);
         filters.check().map_err(Error::Invalid)?;

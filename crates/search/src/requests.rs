@@ -13,9 +13,10 @@ use privet_profile::rules::Rules;
 use privet_profile::{Result, blocking};
 use tokio::task::JoinSet;
 
+use crate::asker::Asker;
 use crate::context::Context;
 use crate::engines::{Found, Next, Source};
-use crate::query::{Asker, Query};
+use crate::query::Query;
 
 pub(crate) enum Request {
     /// The plain query, from its start or from where an earlier reply ended.

@@ -11,8 +11,9 @@ use privet_store::TextWanted;
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::asker::Asker;
 use crate::context::Context;
-use crate::query::{Asker, Query};
+use crate::query::Query;
 
 /// Why a query takes the private route.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -10,12 +10,13 @@ use privet_profile::upkeep::{Change, Subscriber};
 use privet_profile::{Error, Person, Profile, Result, blocking, random};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot, watch};
 
+use crate::asker::Asker;
 use crate::context::Context;
 use crate::engines::{Engines, Found, Source};
-use crate::query::{Asker, Query, SearchRequest};
+use crate::gallery::Gallery;
+use crate::query::{Query, SearchRequest};
 use crate::state::State;
 use crate::task::{Command, Routed, Task};
-use crate::thumbnails::Gallery;
 
 /// For the owner, for guests and for engines' pages each, so that none can push out another's.
 const KEPT: usize = 48;

@@ -12,9 +12,10 @@ use privet_profile::{Result, blocking};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::asker::Asker;
 use crate::beside::Beside;
 use crate::context::Context;
-use crate::query::{Asker, Query, SearchRequest};
+use crate::query::{Query, SearchRequest};
 use crate::route::Hold;
 use crate::searches::{Search, Searches};
 use crate::state::{Ranked, Reason, Reply, ResultPage, Setback, State};
@@ -224,7 +225,7 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
         filters: query.filters.clone(),
         category: query.scope.category,
         lens: query.scope.lens.as_ref().map(|lens| lens.name.clone()),
-        lenses: query.asker.lenses(context).into_iter().map(|lens| lens.name).collect(),
+        lenses: query.asker.lenses(&context.config).into_iter().map(|lens| lens.name).collect(),
         redirect: query.redirect.as_ref().map(|address| address.as_str().into()),
         hold: state.route.hold,
         is_private: state.route.is_private(),
@@ -302,15 +303,16 @@ pub(crate) fn failures(query: &Query, replies: &[Reply]) -> Vec<EngineFailure> {
     failures
 }
 
+const ON_OFFER: &str = "A hint is on offer, and leaves only if you accept it.";
+
 /// Lists the requests from number `first_sent` on.
 pub(crate) fn report(tree: &Tree, query: &Query, state: &State, first_sent: usize) -> PrivacyReport {
     let decision = match (state.route.hold, state.route.caution, state.setback, &state.decision) {
         _ if query.redirect.is_some() => "Nothing was sent: the bang leads to the site itself.".into(),
         (Some(hold), ..) => hold.explain().into(),
         (_, Some(caution), ..) => caution.explain(),
-        _ if state.offer.is_some() => {
-            "Only your query was sent. A hint is on offer, and leaves only if you accept it.".into()
-        }
+        (.., Some(Setback::Busy), _) if state.offer.is_some() => format!("{ON_OFFER} {}", Setback::Busy.explain()),
+        _ if state.offer.is_some() => ON_OFFER.into(),
         (.., Some(Setback::Busy), Some(decision)) => format!("{} {}", decision.outcome, Setback::Busy.explain()),
         (.., Some(setback), _) => setback.explain().into(),
         (.., Some(decision)) => decision.outcome.to_string(),

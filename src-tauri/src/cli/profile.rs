@@ -53,13 +53,12 @@ impl Ledger {
                     entry.time.to_zoned_datetime(TimeZone::system()).strftime("%F %T"),
                     entry.text.as_deref().unwrap_or("(private)"),
                 );
-                let line = format!(
-                    "{time}  {:<14} {:<13} {text}  {}",
-                    entry.recipient,
-                    format!("{:?}", entry.purpose),
-                    entry.topics.join(", ")
-                );
-                print_line(printable(line.trim_end()))?;
+                let unsent = if entry.unsent { "(not sent: no connection)" } else { "" };
+                let mut parts = vec![text, &entry.filters, unsent];
+                parts.extend(entry.topics.iter().map(String::as_str));
+                parts.retain(|part| !part.is_empty());
+                let line = format!("{time}  {:<14} {:<25} {}", entry.recipient, entry.why, parts.join("  "));
+                print_line(printable(&line))?;
             }
             before = page.next;
             if before.is_none() {

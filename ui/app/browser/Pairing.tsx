@@ -25,7 +25,10 @@ export function Pairing() {
         <div class="stack tight">
           <p>Paste this into the extension’s popup. It works once, within {code.minutes} minutes.</p>
           <Copyable label="pairing code" text={code.code} />
-          <p>If you have changed Privet’s port, paste this link instead. Opened in a tab, it pairs that browser.</p>
+          <p>
+            To search in a browser without the extension, open this link in it. If you have changed Privet’s port, paste
+            the link into the popup in place of the code.
+          </p>
           <Copyable label="pairing link" text={code.link} />
         </div>
       )}

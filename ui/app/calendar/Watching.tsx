@@ -41,7 +41,12 @@ export function WatchList({ title, lead, feeds = false, label, placeholder, chil
     };
     // An address that was typed as a page may turn out to be a feed, and so leave this list.
     const hasMoved = (sites: WatchedSite[]) => !feeds && sites.some(({ url, only_feed }) => only_feed && added && url.includes(added));
-    await act(report, (sites) => (hasMoved(sites) ? "That is a feed. It is listed under Feeds." : added ? "Checked." : outcome(sites.filter(belongs))));
+    const message = (sites: WatchedSite[]) => {
+      if (!added) return outcome(sites.filter(belongs));
+      if (hasMoved(sites)) return "That is a feed. It is listed under Feeds.";
+      return show_private || sites.length > (all.data?.length ?? 0) ? "Checked." : "Checked. A private address is listed only with “Show private”.";
+    };
+    await act(report, message);
     setChecking((now) => now - 1);
   };
   const add = async (url: string) => {

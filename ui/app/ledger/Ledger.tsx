@@ -1,20 +1,6 @@
-import type { Purpose } from "../../api/generated";
 import { Card, dateTime, Empty, Icon, Loaded, More, Page, useCall, useShowPrivate } from "../kit";
 import { pathText } from "../topics/TopicPath";
 import { Knowledge } from "./Knowledge";
-
-const PURPOSES: Record<Purpose, string> = {
-  search: "Your search",
-  hinted_search: "Search with a hint",
-  engine_test: "Test of the engine",
-  description: "Reading an engine’s description",
-  download: "Download",
-  thumbnail: "Thumbnail of a result",
-  watch: "Check of a watched page",
-  translation: "Translation",
-  share: "Share with a circle",
-  device_sync: "Sync with your devices",
-};
 
 export function Ledger() {
   return (
@@ -47,7 +33,7 @@ function Entries({ before }: { before?: number }) {
               </tr>
             </thead>
             <tbody>
-              {entries.map(({ time, recipient, text, purpose, topics, filters, in_memory_only, unsent }) => (
+              {entries.map(({ time, recipient, text, why, topics, filters, in_memory_only, unsent }) => (
                 <tr>
                   <td class="muted">{dateTime(time)}</td>
                   <td>{recipient}</td>
@@ -62,7 +48,7 @@ function Entries({ before }: { before?: number }) {
                     {filters && <div class="small muted">With {filters}</div>}
                   </td>
                   <td>
-                    {PURPOSES[purpose]} {in_memory_only && <span class="badge">In memory only</span>}
+                    {why} {in_memory_only && <span class="badge">In memory only</span>}
                     {unsent && <span class="badge">Not sent: no connection</span>}
                     {topics.map((path) => (
                       <div class="small muted">{pathText(path)}</div>

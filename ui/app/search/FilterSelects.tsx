@@ -30,7 +30,7 @@ const OPTIONS = {
   safe: [
     "Safe search",
     [
-      [null, "Safe search"],
+      [null, "Safe: engine’s default"],
       ["off", "Safe: off"],
       ["moderate", "Safe: moderate"],
       ["strict", "Safe: strict"],

@@ -44,8 +44,8 @@ function AddressBar() {
           <strong>Firefox:</strong> open Privet, right-click the address bar and choose “Add Privet”.
         </li>
         <li>
-          <strong>Chrome, Edge and their like:</strong> in the search engine settings, add a site search with these
-          addresses.
+          <strong>Chrome, Edge and their like:</strong> in the search engine settings, add a site search with the search
+          address.
         </li>
       </ul>
       <div class="field">

@@ -16,9 +16,10 @@ use tokio::sync::{OwnedSemaphorePermit, watch};
 
 pub(crate) use serving::{Command, Commands};
 
+use crate::asker::Asker;
 use crate::context::Context;
 use crate::engines::{Found, Next};
-use crate::query::{Asker, Query};
+use crate::query::Query;
 use crate::ranking::ClassifiedQuery;
 use crate::requests::{Request, Requests};
 use crate::route::{Caution, Route};
@@ -212,7 +213,8 @@ impl Task {
     fn hint(&mut self, cleared: Cleared, accepted: Option<&str>) {
         let (context, query) = (self.context.clone(), self.query.clone());
         let is_first_time = self.state.decision.is_none();
-        (self.state.offer, self.state.setback) = (None, None);
+        self.state.offer = None;
+        self.state.setback.take_if(|setback| !matches!(setback, Setback::Busy));
         let narrowed = self.narrow_route();
         if self.report(narrowed).is_none() || self.state.route.caution.is_some() {
             return;

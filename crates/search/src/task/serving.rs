@@ -158,6 +158,8 @@ impl Task {
         let personalized =
             arrange::personalize(&self.context, &self.query, self.classified.as_mut(), merged.clone(), page == 0);
         let (ranked, is_busy) = self.report(personalized).unwrap_or((merged, false));
+        // A later reply may find the room that an earlier one lacked.
+        self.state.setback.take_if(|setback| matches!(setback, Setback::Busy));
         self.state.setback = self.state.setback.or(is_busy.then_some(Setback::Busy));
         ranked
     }
