@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use futures_util::StreamExt;
 use privet_profile::{Error, Result, blocking};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
