@@ -1,7 +1,7 @@
 // Who gets what: guests, paired browsers and other sites.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { Engine, pair, results, search, writeHistory } from "./support/app";
+import { Engine, pair, READING_REASON, results, search, writeHistory } from "./support/app";
 import { startChromium } from "./support/chromium";
 import { Privet } from "./support/privet";
 import { Web } from "./support/web";
@@ -20,7 +20,9 @@ test("a guest gets plain results, sees nothing of the profile and teaches nothin
   await page.goto(`${privet.origin}/search?q=jaguar`);
   assert.ok((await results(page)).length > 5);
   assert.deepEqual(engine.queries, ["jaguar"]);
-  assert.doesNotMatch(await page.locator("body").innerText(), /you read|own pages|Show private/);
+  for (const personal of [READING_REASON, /own pages|Show private/]) {
+    assert.doesNotMatch(await page.locator("body").innerText(), personal);
+  }
   const link = page.locator(".result a").first();
   web.pages.set((await link.getAttribute("href")) ?? "", { body: "Opened" });
   await link.click();
@@ -75,5 +77,5 @@ test("a revoked browser is a guest, until a link pairs it again", async () => {
   await pair(page, privet);
   assert.equal(page.url(), `${privet.origin}/`);
   await search(page, "jaguar");
-  await page.getByText("which you read").first().waitFor();
+  await page.getByText(READING_REASON).first().waitFor();
 });

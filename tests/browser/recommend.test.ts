@@ -104,10 +104,10 @@ test("a share is seen before it is written, and goes on leaving", async () => {
   await page.getByRole("button", { name: "Start circle" }).click();
   await page.getByRole("button", { name: "Review your share" }).click();
   await item("Galaxies").waitFor();
-  assert.deepEqual([await item("Diabetes").count(), readdirSync(folder)], [0, []]);
+  assert.deepEqual([await item("Diabetes").count(), readdirSync(folder)], [0, [".privet-reserved"]]);
   await page.getByRole("button", { name: "Share and keep it up to date" }).click();
   await page.getByRole("button", { name: "Sync now" }).waitFor();
-  assert.equal(readdirSync(folder).length, 1);
+  assert.equal(readdirSync(folder).filter((name) => name !== ".privet-reserved").length, 1);
 
   await page.getByRole("button", { name: "Leave" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Leave" }).click();

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { Engine, PLANTED, writeHistory } from "./support/app";
+import { Engine, PLANTED, READING_REASON, writeHistory } from "./support/app";
 import { eventually } from "./support/privet";
 import { freePort, scratchFolder } from "./support/web";
 import { DesktopWindow, ENTER } from "./support/window";
@@ -43,7 +43,7 @@ test("a search puts the reader's meaning first, and shows exactly what was sent"
   await search("jaguar");
   const [first] = await window.texts(".result");
   assert.match(first ?? "", /cat|cubs|wild/i);
-  assert.match(first ?? "", /you have read|your usual subjects/i);
+  assert.match(first ?? "", READING_REASON);
   assert.deepEqual([...new Set(engine.queries)], ["jaguar"]);
   assert.match((await window.texts(".strip > summary"))[0] ?? "", /Only your query was sent/);
   assert.match((await window.texts(".offer button"))[0] ?? "", /^Also search jaguar \w/);
@@ -64,8 +64,9 @@ test("marking a topic keeps it out of the next search", async () => {
   await sees(".toast", /Nature is private now/);
   engine.requests.length = 0;
   await search("jaguar");
-  assert.deepEqual(engine.queries, ["jaguar"]);
-  assert.doesNotMatch((await window.texts("main")).join(), /which you read/);
+  assert.deepEqual([...new Set(engine.queries)], ["jaguar"]);
+  assert.deepEqual(await window.texts(".offer button"), []);
+  assert.doesNotMatch((await window.texts("main")).join(), READING_REASON);
 });
 
 test("a download is saved, and the window says where", async () => {

@@ -109,3 +109,6 @@ export function watchCalls(page: Page): () => Promise<void> {
     }
   };
 }
+
+/** What a result says when the person’s reading has lifted it. */
+export const READING_REASON = /you (have |just |often )?read|your usual subjects/i;
