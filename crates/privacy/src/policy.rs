@@ -47,7 +47,8 @@ pub enum Channel {
 impl Channel {
     pub fn most_topics(self) -> usize {
         match self {
-            Self::Words => 2,
+            // The words of a second topic tell the engine twice as much, and find hardly more.
+            Self::Words => 1,
             Self::Boosts => 5,
         }
     }
