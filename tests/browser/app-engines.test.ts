@@ -71,6 +71,7 @@ test("an edit keeps the key, which the page never holds", async () => {
 
 test("engines are ordered, switched and removed", async () => {
   await choose("Home", "Move up");
+  await page.locator(".engines > li").first().filter({ hasText: "Home" }).waitFor();
   await page.getByRole("switch", { name: "Home Gets private queries" }).click();
   await page.getByRole("switch", { name: "Brave Gets private queries" }).waitFor();
   await choose("Brave", "Remove");
