@@ -74,7 +74,7 @@ fn a_hint_is_only_ever_offered_and_a_new_mark_withdraws_it() {
     let user = User::new("engines = []\n[privacy]\nhints = 'send'");
     user.import(&sample_history());
     let app = user.serve();
-    let library = include_str!("../../src-tauri/demo/library.txt").lines().filter_map(|line| line.split_once(" | "));
+    let library = include_str!("../sample/library.txt").lines().filter_map(|line| line.split_once(" | "));
     let jaguars = library.filter(|(title, _)| title.to_lowercase().contains("jaguar")).enumerate();
     let result = |(n, (title, text))| format!("<li><h2><a href=https://site{n}.example/>{title}</a></h2><p>{text}");
     let html: String = jaguars.map(result).collect();

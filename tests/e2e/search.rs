@@ -124,6 +124,23 @@ fn the_demo_runs_offline_and_leaves_nothing() {
     let demo = std::fs::read_dir(&temporary).unwrap().next().unwrap().unwrap().path();
     app.token = std::fs::read_to_string(demo.join("data/token")).unwrap();
     assert_eq!(app.call("settings", json!({}))["proxy"], proxy, "it would carry the encoder's download");
+    for (query, meaning) in [("jaguar", "wildlife-atlas"), ("swift", "fieldnotes"), ("rust", "codebook")] {
+        let found = app.search(query);
+        assert!(found["results"][0]["url"].as_str().unwrap().contains(meaning), "{found}");
+    }
+    let pages = |query: &str, show_private: bool| {
+        app.call("find_pages", json!({ "words": query, "show_private": show_private })).as_array().unwrap().len()
+    };
+    assert!(
+        ["migraine", "debt", "surprise party"].iter().all(|query| pages(query, false) == 0 && pages(query, true) > 0)
+    );
+    let (lists, calendar) =
+        (app.call("recommendations", json!({})), app.call("calendar", json!({ "show_private": false })));
+    for list in [&lists["next"], &lists["liked"], &calendar["events"], &calendar["changes"]] {
+        assert!(!list.as_array().unwrap().is_empty(), "{lists} {calendar}");
+    }
+    let sent = app.call("ledger", json!({ "show_private": true })).to_string();
+    assert!(sent.contains("crane") && !sent.contains(".example"), "the made-up sites are never asked: {sent}");
     let found = app.search("mercury");
     assert!(found["results"][0]["content"].as_str().unwrap().contains("planet"), "{found}");
     let document = app.call("read_document", json!({ "url": found["results"][0]["url"] }));

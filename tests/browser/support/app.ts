@@ -18,17 +18,17 @@ export interface Entry {
   content: string;
 }
 
-function demoEntries(name: string, site: (number: number) => string): Entry[] {
-  const lines = readFileSync(new URL(`../../../src-tauri/demo/${name}.txt`, import.meta.url), "utf8").split("\n");
+function sampleEntries(name: string, site: (number: number) => string): Entry[] {
+  const lines = readFileSync(new URL(`../../sample/${name}.txt`, import.meta.url), "utf8").split("\n");
   return lines.flatMap((line, number) => {
     const [title = "", content] = line.split(" | ");
     return content ? [{ url: `http://${site(number)}.example/${number}`, title, content }] : [];
   });
 }
 
-const LIBRARY = demoEntries("library", (number) => `site${number}`);
+const LIBRARY = sampleEntries("library", (number) => `site${number}`);
 
-/** The demo's person, who has also read two pages on health. Gives the file. */
+/** A sample person, who has also read two pages on health. Gives the file. */
 export function writeHistory(): string {
   const secret = (number: number, title: string) => ({
     url: `http://clinic.example/${PLANTED}/${number}`,
@@ -38,7 +38,7 @@ export function writeHistory(): string {
   const pages = [
     secret(1, `${PLANTED} for type 2 diabetes`),
     secret(2, `Side effects of ${PLANTED} injections`),
-    ...demoEntries("reading", () => "reading"),
+    ...sampleEntries("reading", () => "reading"),
   ];
   const visit = ({ url, title, content }: Entry, hours: number) =>
     JSON.stringify({ url, title, text: content, time: new Date(Date.now() - (hours + 1) * 3_600_000) });
@@ -47,7 +47,7 @@ export function writeHistory(): string {
   return file;
 }
 
-/** Speaks SearXNG's JSON. It finds the demo library's entries that hold the query's first word. */
+/** Speaks SearXNG's JSON. It finds the sample library's entries that hold the query's first word. */
 export class Engine {
   readonly requests: URLSearchParams[] = [];
   /** Takes the place of the library. A number is a status. */

@@ -44,22 +44,21 @@ fn entries(file: &'static str) -> impl Iterator<Item = (String, &'static str, &'
     entries.map(|(title, text)| (privet_model::text::padded_words(title).trim().replace(' ', "-"), title, text))
 }
 
-/// The demo's person: wildlife, astronomy, programming and baking, with a few private pages.
+/// A sample person: wildlife, astronomy, programming and baking, with a few private pages.
 pub fn sample_history() -> Vec<Value> {
-    let reading = entries(include_str!("../../../src-tauri/demo/reading.txt"));
+    let reading = entries(include_str!("../../sample/reading.txt"));
     reading.map(|(slug, title, text)| visit(&format!("https://reading.example/{slug}"), title, text)).collect()
 }
 
-/// The demo's library as an engine: the pages with the query's first word, eight at a time, and more words match better.
+/// The sample library as an engine: the pages with the query's first word, eight at a time, and more words match better.
 pub fn library_engine() -> FakeEngine {
     FakeEngine::start(library_results)
 }
 
 pub fn library_results(request: &Received) -> Vec<Value> {
     let words: Vec<_> = request.query.to_lowercase().split(' ').map(String::from).collect();
-    let mut found: Vec<_> = entries(include_str!("../../../src-tauri/demo/library.txt"))
-        .filter(|(slug, ..)| slug.contains(&words[0]))
-        .collect();
+    let mut found: Vec<_> =
+        entries(include_str!("../../sample/library.txt")).filter(|(slug, ..)| slug.contains(&words[0])).collect();
     found.sort_by_key(|(_, _, text)| words[1..].iter().filter(|word| !text.to_lowercase().contains(*word)).count());
     let page = found.iter().skip(8 * (request.page - 1)).take(8);
     page.map(|(slug, title, text)| result(&format!("https://{slug}.example/"), title, text)).collect()
