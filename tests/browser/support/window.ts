@@ -1,71 +1,43 @@
-// The desktop window on a virtual display, driven through WebKitWebDriver.
-import { type ChildProcess, spawn } from "node:child_process";
+// The desktop window, driven through WebKitWebDriver.
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-
-import { join } from "node:path";
-import type { Readable } from "node:stream";
-import { MODELS } from "./app";
+import type { Api } from "../../../ui/api/generated";
+import { Desktop } from "./desktop";
+import { play } from "./player";
 import { BINARY, eventually } from "./privet";
-import { freePort, scratchFolder } from "./web";
+import { freePort } from "./web";
 
 export const ENTER = "\uE007";
 
 export class DesktopWindow {
-  private readonly home = scratchFolder();
-  private readonly processes: ChildProcess[] = [];
-  private readonly environment: NodeJS.ProcessEnv = {
-    PATH: `${this.home}:${process.env.PATH}`,
-    HOME: this.home,
-    PRIVET_MODEL_DIR: MODELS,
-    TAURI_WEBVIEW_AUTOMATION: "true",
-    WEBKIT_DISABLE_COMPOSITING_MODE: "1",
-    NO_AT_BRIDGE: "1",
-  };
-  private address = "";
+  private constructor(
+    readonly desktop: Desktop,
+    private address: string,
+  ) {}
 
-  /** Runs `privet` with these arguments, in an empty home whose browser only notes what it is asked to open. */
-  static async open(args: string[]): Promise<DesktopWindow> {
-    const window = new DesktopWindow();
-    process.prependListener("exit", () => window.processes.forEach((child) => child.kill()));
-    writeFileSync(join(window.home, "xdg-open"), '#!/bin/sh\necho "$1" >> "$HOME/opened"\n', { mode: 0o755 });
-    window.environment.DISPLAY = `:${await window.announced("Xvfb", "-displayfd", "3", "-screen", "0", "1280x900x24")}`;
-    window.environment.DBUS_SESSION_BUS_ADDRESS = await window.announced(
-      "dbus-daemon",
-      "--session",
-      "--print-address=3",
-    );
+  /** Runs `privet` with these arguments, on a new desktop unless it is given one. */
+  static async open(args: string[], on?: Desktop): Promise<DesktopWindow> {
     const port = await freePort();
-    window.start("WebKitWebDriver", `--port=${port}`);
-    window.address = `http://127.0.0.1:${port}`;
+    const window = new DesktopWindow(on ?? (await Desktop.start()), `http://127.0.0.1:${port}`);
+    window.desktop.launch("WebKitWebDriver", [`--port=${port}`], { TAURI_WEBVIEW_AUTOMATION: "true" });
     await eventually(() => window.send("GET", "/status"));
-    const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary: BINARY, args } } };
-    window.address += `/session/${(await window.send<{ sessionId: string }>("POST", "/session", { capabilities })).sessionId}`;
+    // The driver can take a move within the page for a load, and would then wait five minutes for its end.
+    const waits = { pageLoadStrategy: "none", timeouts: { script: 60_000 } };
+    const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary: BINARY, args }, ...waits } };
+    const { sessionId } = await window.send<{ sessionId: string }>("POST", "/session", { capabilities });
+    window.address += `/session/${sessionId}`;
+    await eventually(async () => (await window.texts("header"))[0] ?? Promise.reject(new Error("nothing is drawn")));
     return window;
-  }
-
-  private start(command: string, ...args: string[]): ChildProcess {
-    const child = spawn(command, args, {
-      cwd: this.home,
-      env: this.environment,
-      stdio: ["ignore", "ignore", "ignore", "pipe"],
-    });
-    this.processes.push(child);
-    return child;
-  }
-
-  private async announced(command: string, ...args: string[]): Promise<string> {
-    return String(await once(this.start(command, ...args).stdio[3] as Readable, "data")).trim();
   }
 
   private async send<T>(method: string, path: string, body?: object): Promise<T> {
     const response = await fetch(this.address + path, {
       method,
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(60_000),
-    });
+      signal: AbortSignal.timeout(70_000),
+    }).catch((cause) => Promise.reject(new Error(`${path}: the driver does not answer`, { cause })));
     const { value } = await response.json();
-    if (!response.ok) throw new Error(`${path} ${JSON.stringify(body)}: ${value.error} ${value.message}`);
+    if (!response.ok)
+      throw new Error(`${value.message}: ${value.error}, in ${path} ${JSON.stringify(body)?.slice(-200)}`);
     return value;
   }
 
@@ -89,40 +61,44 @@ export class DesktopWindow {
     return this.act(`//*[@aria-label="${label}"][self::input or self::ul]`, "value", { text });
   }
 
-  texts(selector: string): Promise<string[]> {
-    const script = "return [...document.querySelectorAll(arguments[0])].map((element) => element.textContent)";
-    return this.send("POST", "/execute/sync", { script, args: [selector] });
+  /** Runs in the page, so it can use nothing but its arguments. */
+  evaluate<A extends unknown[], R>(work: (...args: A) => R, ...args: A): Promise<Awaited<R>> {
+    // The compiler wraps inner functions in `__name`.
+    const script = `const __name = (it) => it; return (${work})(...arguments)`;
+    return this.send("POST", "/execute/sync", { script, args });
   }
 
-  /** Milliseconds from going to a path until a match of the selector is drawn. It pauses, as WebKit limits moves. */
-  async timeToShow(path: string, selector: string): Promise<number> {
-    const script = `const [path, selector] = arguments;
-      const done = (time) => (window.timeShown = time);
-      done(null);
-      const go = (to) => (history.pushState(null, "", to), dispatchEvent(new PopStateEvent("popstate")));
-      const when = (holds, then) => (holds() ? then() : setTimeout(() => when(holds, then), 1));
-      go("/ledger");
-      when(() => !document.querySelector(selector), () => setTimeout(() => {
-        const start = performance.now();
-        go(path);
-        when(() => document.querySelector(selector), () => requestAnimationFrame(() => done(performance.now() - start)));
-      }, 700));`;
-    await this.send("POST", "/execute/sync", { script, args: [path, selector] });
-    const ask = { script: "return window.timeShown", args: [] };
-    return eventually(async () => (await this.send<number | null>("POST", "/execute/sync", ask)) ?? Promise.reject(path), 20);
+  texts(selector: string): Promise<string[]> {
+    return this.evaluate((all) => [...document.querySelectorAll(all)].map((found) => found.textContent), selector);
+  }
+
+  /** A call of the API, with the window's own token. */
+  call<K extends keyof Api>(name: K, input: Api[K]["input"]): Promise<Api[K]["output"]> {
+    const post = async (name: string, body: string) => {
+      const headers = { authorization: `Bearer ${window.privetToken}` };
+      const response = await fetch(`/api/${name}`, { method: "POST", headers, body });
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    };
+    return this.evaluate(post, name, JSON.stringify(input));
+  }
+
+  /** Milliseconds from going to a path until a match of the selector is drawn. */
+  async timeToShow(go: string, drawn: string): Promise<number> {
+    return (await this.evaluate(play, { name: go, steps: [{ go }], drawn }, 0)).drawn;
   }
 
   /** What was handed to the system's browser. */
   get opened(): string[] {
-    return readFileSync(join(this.home, "opened"), "utf8").trim().split("\n");
+    return this.desktop.opened;
   }
 
   /** Starts `privet` once more on the same desktop, and gives its exit code. */
   async launchAgain(args: string[]): Promise<number> {
-    return (await once(this.start(BINARY, ...args), "exit"))[0];
+    return (await once(this.desktop.launch(BINARY, args), "exit"))[0];
   }
 
   async close(): Promise<void> {
-    await this.send("DELETE", "").finally(() => this.processes.reverse().forEach((child) => child.kill()));
+    await this.send("DELETE", "").finally(() => this.desktop.close());
   }
 }
