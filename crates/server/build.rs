@@ -8,6 +8,7 @@ fn main() {
     for input in [
         "ui/api/client.ts",
         "ui/api/credential.ts",
+        "ui/api/message.ts",
         "ui/api/proof.ts",
         "ui/app",
         "ui/page",

@@ -112,14 +112,14 @@ test("when a private query's one engine challenges, its own page and the next en
   answers("two", () => json({ results: teapots(7) }));
   await search(page, "herpes symptoms treatment");
   await sees("Only one engine is asked");
-  assert.match((await page.getByRole("link", { name: /Search at searxng/ }).getAttribute("href")) ?? "", /one\.example\/search\?q=herpes/);
+  assert.match((await page.getByRole("link", { name: /Search at SearXNG/ }).getAttribute("href")) ?? "", /one\.example\/search\?q=herpes/);
   assert.equal(web.requests.filter(({ url }) => url.includes("two.example")).length, 0);
   await assertAccessible();
-  await press("Ask searxng 2");
+  await press("Ask SearXNG 2");
   await shows("Teapot 7", "Teapot 8", "Teapot 9");
 });
 
-test("first run's test says which engines answered, and leads on when no broad one did", async () => {
+test("the test of all engines says which engines answered, and leads on when no broad one did", async () => {
   for (const name of ["one", "two"]) answers(name, () => ({ status: 429, body: "Too Many Requests" }));
   await page.goto(`${privet.origin}/settings/engines`);
   await press("Test the engines");

@@ -104,6 +104,10 @@ test("the proxy's list takes addresses and no names, and its password is not sho
   await sees(proxy_password);
   await page.getByLabel("All sites").check();
   await sees("--proxy-server=");
+  await page.getByText("Also learn from listed sites over HTTPS").click();
+  await press("I have installed it");
+  await sees("Reload any of their pages that are open");
+  await privet.call("change_settings", { browser: { https: false } });
 });
 
 test("a shortcut must be one, and Wayland is told how to set its own", async () => {

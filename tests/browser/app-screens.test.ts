@@ -67,10 +67,14 @@ async function assertUsable(screen: string) {
 }
 
 test("the first run works in a browser, with a picked file", async () => {
-  for (const step of ["marks", "encoder", "import", "engines"]) {
+  for (const step of ["welcome", "import", "learned"]) {
     if (step === "import") {
       await page.locator("input[type=file]").setInputFiles(writeHistory());
       await page.getByText("Import finished").waitFor({ timeout: 90_000 });
+    }
+    if (step === "learned") {
+      await page.locator(".bars").getByText("Nature › Wildlife").waitFor();
+      assert.doesNotMatch(await page.locator(".bars").innerText(), /Health/);
     }
     await assertUsable(step);
     await press(/Continue|Start searching/);
@@ -97,7 +101,7 @@ test("a private word stays off every screen until it is asked for", async () => 
   await search(page, "insulin dosage");
   await assertHidden("results");
   engine.answer = undefined;
-  for (const screen of [undefined, "Topics", "History", "Ledger"]) {
+  for (const screen of [undefined, "Topics", "History", "Sent"]) {
     if (screen) await open(screen);
     await press("Show private");
     await sees(PLANTED);
@@ -144,7 +148,7 @@ test("a topic is marked by keyboard, the tried query follows, and undo takes it 
   await hint.waitFor({ state: "detached" });
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("ArrowRight");
-  await sees("Inherited from Nature › Wildlife");
+  await sees("It is private because Nature › Wildlife is");
   await assertUsable("editor with a mark");
   await page.keyboard.press("Control+z");
   await hint.waitFor();
@@ -188,7 +192,7 @@ test("a pasted list keeps the lines that it could not read, and a backup is writ
   for (const field of await page.getByLabel("passphrase").all()) await field.fill("correct horse");
   await press("Back up");
   await page.getByText("The backup is in").waitFor({ timeout: 90_000 });
-  await page.getByLabel("Backup file").fill(file);
+  await page.locator("input[type=file]").setInputFiles(file);
   await press("Restore");
   await page.getByText("The backup is restored.").waitFor({ timeout: 90_000 });
 });

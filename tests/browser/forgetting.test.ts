@@ -9,7 +9,7 @@ import { Privet } from "./support/privet";
 import { scratchFolder, Web } from "./support/web";
 
 const web = await Web.start(["other.example"]);
-const desk = await Privet.start({ root: web.root });
+const desk = await Privet.start(web);
 const laptop = await Privet.start({ root: web.root });
 const browser = await startChromium(web);
 const page = await browser.newPage();
@@ -29,7 +29,7 @@ test("a forget names the other devices, and can spare them", async () => {
     await page.getByText("It is erased on your other devices too: Laptop.").waitFor();
     await page.getByLabel("This device only").setChecked(hereOnly);
     await page.getByRole("button", { name: "Forget", exact: true }).click();
-    await page.getByText(hereOnly ? /^(Forgot [^:]*|There were no such visits\.)$/ : /next sync: Laptop/).waitFor();
+    await page.getByText(hereOnly ? /^(Forgot [^:]*|There was nothing to forget\.)$/ : /next sync: Laptop/).waitFor();
     await desk.call("devices_sync", {});
     await laptop.call("devices_sync", {});
     assert.equal((await laptop.pagesRead()).length > 0, hereOnly);
@@ -69,5 +69,30 @@ test("a forget lists what goes and takes what is ticked, and a restore offers to
   await page.getByRole("button", { name: "Restore" }).click();
   await page.getByText("Left out since you forgot them here: 4 visits.").waitFor({ timeout: 90_000 });
   await page.getByRole("button", { name: "Bring them back" }).click();
-  await page.getByText("Came in: 4 visits").waitFor({ timeout: 90_000 });
+  await page.getByText("Restored 4 visits").waitFor({ timeout: 90_000 });
+});
+
+test("a forget names the watches that it ends, unless they are private, and cuts no row of its list", async () => {
+  await desk.call("choose", [{ kind: "private_word", word: PLANTED, private: true }]);
+  for (const url of ["https://other.example/events", `https://other.example/${PLANTED}`])
+    await desk.call("watch_site", { url, only_feed: false });
+  await desk.call("check_watched_sites", { due_only: true });
+  await page.goto(`${desk.origin}/settings/data`);
+  await page.getByRole("button", { name: "Forget…" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog
+    .getByText(/^This erases 5 visits, \d+ records of what was sent and 2 watched pages and feeds\.$/)
+    .waitFor();
+  const watches = dialog.getByRole("listitem").filter({ hasText: "no longer watched" });
+  assert.match((await watches.allInnerTexts()).join(), /^other\.example\/events[^,]*$/);
+  assert.doesNotMatch(await dialog.innerText(), new RegExp(PLANTED));
+  const list = dialog.getByRole("list", { name: "What goes" });
+  assert.ok((await list.getByRole("listitem").count()) > 4);
+  assert.ok(await list.evaluate((list) => list.scrollHeight <= list.clientHeight));
+
+  await dialog.getByRole("button", { name: "Show private" }).click();
+  await watches.filter({ hasText: PLANTED }).waitFor();
+  await page.getByRole("button", { name: "Forget", exact: true }).click();
+  await page.getByText("Forgot 5 visits").waitFor();
+  assert.deepEqual(await desk.call("watched_sites", { show_private: true }), []);
 });

@@ -28,7 +28,7 @@ test("the first run offers the multilingual encoder for a German history", async
     JSON.stringify({ url: `http://cook.example/${number}`, title, time: new Date(Date.now() - (number + 1) * 60_000) });
   const file = join(scratchFolder(), "history.jsonl");
   writeFileSync(file, titles.map(visit).join("\n"));
-  await page.getByRole("link", { name: "History" }).click();
+  await page.getByRole("link", { name: "Your history" }).click();
   await page.locator("input[type=file]").setInputFiles(file);
   await page.getByText("Much of your reading is not in English").waitFor({ timeout: 90_000 });
   await page.getByRole("radio", { name: /Multilingual/ }).waitFor();

@@ -23,17 +23,14 @@ async function search(query: string) {
   await sees(".results[aria-busy=false]", /./);
 }
 
-test("the first run reviews the marks, imports and names the engines, and sends nothing", async () => {
-  await sees(".default-marks", /Health/);
-  await window.press("Politics");
-  await sees(".toast", /Politics is no longer private/);
-  await window.press("Continue");
-  await sees("main", /The encoder is ready/);
+test("the first run imports, shows what was learned and names the engines, and sends nothing", async () => {
+  await sees("main", /The language model is ready/);
   await window.press("Continue");
   await window.type("Path of a file or folder", writeHistory() + ENTER);
-  await sees(".counts", /[1-9]\d* public[1-9]\d* private/);
+  await sees(".counts", /[1-9]\d* not private[1-9]\d* private/);
   await window.press("Continue");
-  await sees("main", /Library/);
+  await sees(".bars", /Wildlife/);
+  await sees("main", /Your searches will go to Library/);
   await window.press("Start searching");
   await sees(".hero", /Ranked on this machine/);
   assert.deepEqual(engine.queries, []);

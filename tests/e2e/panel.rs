@@ -83,7 +83,7 @@ fn a_hint_is_only_ever_offered_and_a_new_mark_withdraws_it() {
 
     user.run(&["topics", "mark", "Nature"]);
     let (status, refusal) = app.try_call("panel_accept_hint", json!({ "id": view["id"] }));
-    assert!(status == 400 && refusal.to_string().contains("withdrawn"), "{refusal}");
+    assert!(status == 400 && refusal.to_string().contains("no longer on offer"), "{refusal}");
     assert_eq!(user.run(&["ledger", "--json"]), "");
 }
 

@@ -1,6 +1,7 @@
 // The app's one way to Privet.
 import { bearer } from "./credential";
 import type { Api } from "./generated";
+import { sentence } from "./message";
 
 export type CallName = keyof Api;
 export type Input<K extends CallName> = Api[K]["input"];
@@ -24,5 +25,5 @@ export async function call<K extends CallName>(name: K, input: Input<K>, signal?
   const answer: unknown = await response.json();
   if (response.ok) return answer as Output<K>;
   const { error } = answer as { error: string };
-  throw new Error(error.charAt(0).toUpperCase() + error.slice(1));
+  throw new Error(sentence(error));
 }

@@ -1,5 +1,6 @@
 // The way to Privet. Any program can take its port while it is closed, so it proves itself before it is sent anything.
 import type { Api } from "../api/generated";
+import { sentence } from "../api/message";
 import { expectedProof } from "../api/proof";
 import type { Invitation } from "./invitation";
 import type { Status } from "./messages";
@@ -51,7 +52,7 @@ async function post<K extends keyof Api>(
   if (!response || response.status === 503) throw new Away("closed");
   if (response.status === 401) throw new Refused();
   const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw new Error(sentence(answer.error));
   return answer;
 }
 

@@ -74,7 +74,9 @@ function ThisPage({ url, page, act }: { url: string; page: PageInFront; act: Act
       </div>
       <label class="option">{box("keep_private", page.kept_private)} Keep this page private</label>
       <label class="option">{box("never_learn", page.never_learned)} Never learn from this site</label>
-      {page.site_is_private && <small>This whole site is private. To change that, open Topics in Privet’s window.</small>}
+      {page.site_is_private && (
+        <small>This whole site is private. To change that, open Topics in Privet’s window.</small>
+      )}
     </section>
   );
 }
@@ -135,7 +137,10 @@ function Popup() {
       )}
       {seen?.link === "closed" && <p>Privet is not running.</p>}
       {seen?.link === "stranger" && (
-        <p>What answers on Privet’s port does not know this browser, so nothing is sent to it.</p>
+        <p>
+          Another program has taken Privet’s place, or this is another Privet, so nothing is sent to it. Start your
+          Privet, or pair again.
+        </p>
       )}
       {!!seen?.held && <Waiting held={seen.held} act={act} />}
       {seen?.app?.page && <ThisPage url={seen.url} page={seen.app.page} act={act} />}

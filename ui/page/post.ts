@@ -1,3 +1,5 @@
+import { sentence } from "../api/message";
+
 /** Browsers refuse a larger request that may outlive its page. */
 const LONGEST_KEPT_ALIVE = 30_000;
 
@@ -7,6 +9,6 @@ export async function post<Output>(address: string, input: unknown): Promise<Out
   const body = new Blob([JSON.stringify(input)]);
   const response = await fetch(address, { method: "POST", body, keepalive: body.size < LONGEST_KEPT_ALIVE });
   const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw new Error(sentence(answer.error));
   return answer;
 }

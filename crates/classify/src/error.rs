@@ -1,14 +1,16 @@
 use std::path::{Path, PathBuf};
 
+use privet_model::message::{aside, file_trouble};
+
 #[derive(Debug, thiserror::Error)]
 pub enum ClassifyError {
-    #[error("cannot read the encoder's file {}: {cause}", path.display())]
+    #[error("the language model's file {} cannot be used: {}", path.display(), file_trouble(cause))]
     Unreadable { path: PathBuf, cause: std::io::Error },
-    #[error("the encoder's file {} is damaged ({cause}): delete it and download it again", path.display())]
+    #[error("the language model's file {} is damaged{}; delete it and download it again", path.display(), aside(cause))]
     Damaged { path: PathBuf, cause: String },
-    #[error("cannot start the encoder's threads: {0}")]
+    #[error("the language model could not start{}; close some programs and start Privet again", aside(.0))]
     Threads(#[from] rayon::ThreadPoolBuildError),
-    #[error("cannot index the topic tree: {0}")]
+    #[error("the list of topics could not be prepared{}; start Privet again", aside(.0))]
     Index(#[from] tantivy::TantivyError),
 }
 

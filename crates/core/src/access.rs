@@ -188,7 +188,7 @@ impl Keys {
         };
         if self.code.lock().take_if(is_right).is_none() {
             return Err(Error::invalid(
-                "this code is wrong or used up. Get a new one in Privet's window, or with `privet pair`",
+                "this code is wrong or used up. Get a new one under Settings › Browsers (`privet pair`)",
             ));
         }
         let (id, token) = (random::secret(), random::secret());

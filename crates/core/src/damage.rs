@@ -3,8 +3,8 @@
 use privet_features::circles::Circles;
 use privet_profile::{Profile, Result};
 
-const MARKS_LOST: &str = "Some marks cannot be read, so no hint is sent and nothing is shared. Restore a backup, or \
-    review the marks and run `privet call accept_marks`.";
+const MARKS_LOST: &str = "Your list of private topics cannot be read in full, so only plain queries are sent, and \
+    nothing is shared. Restore a backup, or review the list and run `privet call accept_marks`.";
 
 pub(crate) fn notices(profile: &Profile, circles: &Circles) -> Result<Vec<String>> {
     let mut notices = attend(profile, circles)?;

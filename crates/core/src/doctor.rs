@@ -60,7 +60,7 @@ impl Finding {
 pub(crate) async fn checkup(privet: &Privet) -> Result<Checkup> {
     let Person { profile, config, encoder, ledger, upkeep, .. } = &privet.person;
     let database = blocking(|| database(&profile.store)).and_then(|sound| match profile.rules().unreadable {
-        true => Err(Error::failed("some marks cannot be read, so no hint is sent. Review them, or restore a backup")),
+        true => Err(Error::failed("the list of private topics cannot be read in full, so only plain queries are sent. Review it, or restore a backup")),
         false => Ok(sound),
     });
     let (mut checkup, settings) = examine(privet.folder(), database).await;
@@ -78,7 +78,8 @@ pub(crate) async fn checkup(privet: &Privet) -> Result<Checkup> {
         checkup.findings.push(Finding::of("engines", Err(fault)));
     }
     let tests = sources.iter().map(|source| async {
-        Finding::of(&format!("engine {}", source.settings.label()), source.test(&client, &ledger.about(None)).await)
+        let outcome = source.test(&client, &ledger.about(None)).await;
+        Finding::of(&format!("engine {}", source.settings.label()), outcome.map(|(_, words)| words))
     });
     checkup.findings.extend(join_all(tests).await);
     Ok(checkup)

@@ -51,7 +51,8 @@ pub(crate) fn status(privet: &Privet, caller: &Caller) -> Result<Status> {
 
 fn profile_status(privet: &Privet, caller: &Caller) -> Result<ProfileStatus> {
     let Person { profile, config, upkeep, encoder, .. } = &privet.person;
-    let mut troubles: Vec<_> = config.follow_file().err().map(|error| error.to_string()).into_iter().collect();
+    let mistake = |error| format!("Privet cannot search until its settings are corrected in a text editor. {error}.");
+    let mut troubles = Vec::from_iter(config.follow_file().err().map(mistake));
     troubles.extend(upkeep.troubles());
     troubles.extend(crate::damage::attend(profile, &privet.circles)?);
     let snapshot = profile.snapshot();

@@ -4,6 +4,7 @@ mod address;
 mod choice;
 mod classification;
 mod clock;
+pub mod message;
 mod purpose;
 pub mod query;
 mod redacted;

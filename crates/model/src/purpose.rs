@@ -25,11 +25,11 @@ impl Purpose {
         match self {
             Self::Search => "Your search",
             Self::FurtherPage => "A further page of results",
-            Self::HintedSearch => "Search with a hint",
+            Self::HintedSearch => "Your search, with a hint",
             Self::EngineTest => "Test of the engine",
             Self::Description => "Reading an engine’s description",
             Self::Download => "Download",
-            Self::Thumbnail => "Thumbnail of a result",
+            Self::Thumbnail => "Picture of a result",
             Self::Watch => "Check of a watched page",
             Self::Translation => "Translation",
             Self::DeviceSync => "Sync with your devices",

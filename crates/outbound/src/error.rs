@@ -1,5 +1,7 @@
 use std::error::Error;
 
+use privet_model::message::file_trouble;
+
 /// No message holds a query, an address or a key.
 #[derive(Debug, thiserror::Error)]
 pub enum OutboundError {
@@ -7,15 +9,15 @@ pub enum OutboundError {
     Setting(String),
     #[error("nothing was sent: {0}")]
     Ledger(String),
-    #[error("could not be reached ({0}); check the address and the connection")]
+    #[error("could not be reached (`{0}`); check the address and the connection")]
     Unreachable(String),
-    #[error("could not be reached through the proxy ({0}); check that the proxy is running. Nothing went direct")]
+    #[error("could not be reached through the proxy (`{0}`); check that the proxy is running. Nothing went direct")]
     Proxy(String),
-    #[error("has a certificate that this system does not trust ({0}); check the address and the clock")]
+    #[error("has a certificate that this system does not trust (`{0}`); check the address and the clock")]
     Certificate(String),
-    #[error("did not answer in time")]
+    #[error("did not answer in time; try again")]
     TimedOut,
-    #[error("sent a reply that was cut off or damaged")]
+    #[error("sent a reply that was cut off or damaged; try again")]
     CutOff,
     #[error("sent more than the limit of {}", size(*.0))]
     TooLarge(u64),
@@ -23,14 +25,22 @@ pub enum OutboundError {
     LeftSite,
     #[error("redirected too many times")]
     TooManyRedirects,
-    #[error("answered with HTTP status {0}")]
+    #[error("{} (HTTP {})", refusal(*.0), .0)]
     Status(u16),
     #[error("sent no picture")]
     NoPicture,
-    #[error("the downloaded file does not have the expected checksum, and was removed")]
+    #[error("sent a damaged file, which was removed")]
     Checksum,
-    #[error("the download could not be saved: {0}")]
+    #[error("sent a file that could not be saved: {}", file_trouble(.0))]
     Disk(#[from] std::io::Error),
+}
+
+fn refusal(status: u16) -> &'static str {
+    match status {
+        404 | 410 => "has no such page; check the address",
+        429 | 500.. => "is busy or out of order; try again later",
+        _ => "turned the request away",
+    }
 }
 
 fn size(bytes: u64) -> String {

@@ -48,12 +48,17 @@ impl Failure {
     pub(crate) fn of_status(status: u16) -> Self {
         let (kind, advice) = match status {
             429 => return Self::rate_limit(),
-            401 => (FailureKind::Refused, "wants a valid key; check `key` in its settings"),
+            401 => (FailureKind::Refused, "wants a valid key; check the key in its settings (`key`)"),
             402 => (FailureKind::Refused, "wants payment; check the account's balance"),
             403 | 418 | 451 => (FailureKind::Blocked, "turned the request away; search at its own site, or wait"),
-            404 | 405 | 410 => (FailureKind::Refused, "has no search at this address; check `url` in its settings"),
-            407 => (FailureKind::Unreachable, "is behind a proxy that wants a password; add it to `proxy`"),
-            408 | 504 => (FailureKind::TimedOut, "did not answer in time"),
+            404 | 405 | 410 => {
+                (FailureKind::Refused, "has no search at this address; check the address in its settings (`url`)")
+            }
+            407 => (
+                FailureKind::Unreachable,
+                "is behind a proxy that wants a password; add it to the proxy's address (`proxy`)",
+            ),
+            408 | 504 => (FailureKind::TimedOut, "did not answer in time; try again"),
             500.. => (FailureKind::Unreachable, "is out of order; try again later"),
             _ => (FailureKind::Refused, "did not accept the request"),
         };

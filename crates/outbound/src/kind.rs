@@ -132,7 +132,9 @@ impl EngineKind {
             Self::Searxng => {
                 "Sees your query and any hint that you allow, and passes them to its engines from its own address."
             }
-            Self::Opensearch => "Sees your query and sometimes up to five topics, as boosts. Its owner can log them.",
+            Self::Opensearch => {
+                "Sees your query, and any hint that you allow, of up to five topics. Its owner can log them."
+            }
             Self::Local => "Runs on this machine. Nothing leaves it.",
         }
     }

@@ -13,8 +13,11 @@ pub struct Proxy(Url);
 impl Proxy {
     /// `socks5://` is read as `socks5h://`, so that names always resolve at the proxy.
     pub fn parse(typed: &str) -> Result<Self, OutboundError> {
-        let wrong =
-            || OutboundError::Setting("`proxy` must look like socks5://127.0.0.1:9050 or http://127.0.0.1:8118".into());
+        let wrong = || {
+            OutboundError::Setting(
+                "the proxy's address (`proxy`) must look like socks5://127.0.0.1:9050 or http://127.0.0.1:8118".into(),
+            )
+        };
         let (scheme, rest) = typed.trim().split_once("://").ok_or_else(wrong)?;
         let scheme = match scheme.to_ascii_lowercase().as_str() {
             "socks5" | "socks5h" => "socks5h",
@@ -40,7 +43,7 @@ impl Proxy {
     /// that the user has set stay, since the proxy may ask for those.
     pub(crate) fn for_circuit(&self, circuit: Option<&str>, is_tunnel: bool) -> Result<reqwest::Proxy, OutboundError> {
         let proxy = reqwest::Proxy::all(self.0.as_str())
-            .map_err(|_| OutboundError::Setting("`proxy` is not an address that can be used".into()))?;
+            .map_err(|_| OutboundError::Setting("the proxy's address (`proxy`) cannot be used; check it".into()))?;
         Ok(match (circuit, self.0.scheme()) {
             (Some(circuit), "socks5h") if self.0.username().is_empty() => proxy.basic_auth(circuit, circuit),
             // Outside a tunnel, the header would be passed on to the site.

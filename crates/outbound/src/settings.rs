@@ -77,17 +77,22 @@ impl EngineSettings {
 
     /// Names the key at fault, and never repeats its value.
     pub fn check(&self) -> Result<(), String> {
-        let fault = |text: &str| Err(format!("engine {}: {text}", self.label()));
-        for (name, value) in [("url", &self.url), ("key", &self.key), ("index", &self.index), ("path", &self.path)] {
+        let fault = |text: &str| Err(format!("{}: {text}", given(&self.name).unwrap_or(self.kind.title())));
+        for (name, what, value) in [
+            ("url", "address", &self.url),
+            ("key", "key", &self.key),
+            ("index", "index", &self.index),
+            ("path", "folder", &self.path),
+        ] {
             if self.enabled && given(value).is_none() && self.kind.needs().contains(&name) {
-                return fault(&format!("`{name}` is missing"));
+                return fault(&format!("its {what} (`{name}`) is missing"));
             }
         }
         if given(&self.url).is_some_and(|url| web_url(url).is_err()) {
-            return fault("`url` must be an address that starts with https:// or http://");
+            return fault("its address (`url`) must start with https:// or http://");
         }
         if given(&self.key).is_some_and(|key| key.contains(char::is_control)) {
-            return fault("`key` must be on one line");
+            return fault("its key (`key`) must be on one line");
         }
         if self.timeout.is_some_and(|seconds| !(0.1..=120.0).contains(&seconds)) {
             return fault("`timeout` must be from 0.1 to 120 seconds");

@@ -50,15 +50,15 @@ impl fmt::Display for HintOutcome {
         f.write_str(match self {
             Self::Hinted => "A hint was sent: the query has several meanings, and your reading points to one.",
             Self::Off => "No hint: your privacy setting allows none.",
-            Self::PrivateQuery => "No hint: the query may be about a private topic.",
+            Self::PrivateQuery => "No hint: the query seems to be about a private topic.",
             Self::UnknownLanguage => "No hint: Privet cannot tell whether a query in this language is private.",
             Self::NoResults => "No hint: the engine found nothing, and more words would not help.",
             Self::Distinct => "No hint: the query is clear enough without one.",
             Self::NoInterest => "No hint: nothing public in your reading points to one meaning.",
             Self::AlreadyServed => "No hint: the plain results already match your interests.",
-            Self::TooRisky => "No hint: any that would help is over your risk limit.",
+            Self::TooRisky => "No hint: any that would help would say more about you than your privacy setting allows.",
             Self::PrivateWord => "No hint: one was found, but it has one of your private words.",
-            Self::BudgetSpent => "No hint: this engine has seen as many of your topics as its budget allows.",
+            Self::BudgetSpent => "No hint: this engine has seen as many of your topics as your privacy setting allows.",
         })
     }
 }

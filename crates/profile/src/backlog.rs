@@ -59,7 +59,7 @@ impl Backlog {
     fn classify(&self, classifier: &Classifier, pages: &[StoredPage], priority: Priority) -> Result<usize> {
         let texts = pages.iter().map(|page| (&*page.url, &*page.title, &*page.text));
         let Ok(classifications) = classify_stored(classifier, texts, priority) else {
-            tracing::error!("the encoder's file could not be read");
+            tracing::error!("the language model's file could not be read; start Privet again");
             return Ok(0);
         };
         self.keep(classifier, &pages.iter().zip(&classifications).collect::<Vec<_>>())?;

@@ -110,7 +110,7 @@ impl Choices {
             let secrets = Secrets::new(after.values());
             let withholder = secrets.withholder(classifier.as_deref());
             if classifier.as_ref().is_some_and(|classifier| classifier.has_failed()) {
-                return Err(Error::failed("the encoder's file could not be read. Try again"));
+                return Err(Error::failed("the language model's file could not be read. Try again"));
             }
             let changed = self.profile.store.choose(&choices, sites.as_deref(), &withholder, now)?;
             Ok((choices.iter().map(|choice| before.current(choice)).collect(), Change::Decided(changed)))

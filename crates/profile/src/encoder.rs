@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use privet_classify::{Classifier, Model};
+use privet_model::message::aside;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -81,7 +82,7 @@ impl Encoder {
         self.classifier().ok_or_else(|| match self.state() {
             EncoderState::Failed { message } => Error::Failed(message),
             _ => Error::invalid(
-                "this needs the encoder, which is not here yet. Download it in the window, or with `privet encoder`",
+                "this needs the language model, which is not here yet. Download it under Settings › General (`privet encoder`)",
             ),
         })
     }
@@ -125,9 +126,8 @@ impl Encoder {
             let outcome = client.download(&ledger, &file.url, &folder.join(file.name), file.sha256, progress).await;
             outcome.map_err(|cause| {
                 Error::failed(format!(
-                    "cannot download the encoder: {cause}. Try again, or put {} into {}",
-                    file.url,
-                    folder.display()
+                    "the language model could not be downloaded: its server {cause}{}",
+                    aside(format!("to do it by hand, put {} into {}", file.url, folder.display()))
                 ))
             })?;
             before += file.bytes;

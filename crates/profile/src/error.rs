@@ -48,7 +48,10 @@ impl Error {
 
     /// For a task that has panicked. The log says where.
     pub fn panicked() -> Self {
-        Self::failed("this went wrong inside Privet. `privet doctor --report` prints a report that is safe to pass on")
+        Self::failed(
+            "something went wrong inside Privet. Try again, and if it keeps happening, report it with the file privet.log \
+            from the data folder, which holds nothing that you read (`privet doctor --report`)",
+        )
     }
 
     pub fn failed(message: impl ToString) -> Self {

@@ -4,6 +4,7 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU16, Ordering};
 
+use privet_model::message::file_trouble;
 use privet_store::files;
 use serde::{Deserialize, Serialize};
 
@@ -53,9 +54,12 @@ pub fn whole_path(typed: &str) -> Result<PathBuf> {
 pub fn new_file_outside(data_folder: &Path, typed: &str) -> Result<PathBuf> {
     let path = whole_path(typed)?;
     let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
-    let folder = folder.ok_or_else(|| Error::invalid(format!("the folder of {} does not exist", path.display())))?;
+    let folder = folder
+        .ok_or_else(|| Error::invalid(format!("the folder of {} does not exist; check the path", path.display())))?;
     if folder.starts_with(data_folder.canonicalize()?) {
-        return Err(Error::invalid("keep the file outside the data folder, where it would outlast forgetting"));
+        return Err(Error::invalid(
+            "choose a place outside Privet's data folder, since forgetting would not reach a copy there",
+        ));
     }
     if path.exists() {
         return Err(Error::invalid(format!("{} is already there; choose another name", path.display())));
@@ -64,7 +68,8 @@ pub fn new_file_outside(data_folder: &Path, typed: &str) -> Result<PathBuf> {
 }
 
 pub fn claim(path: &Path) -> Result<Claim> {
-    let unusable = |cause| Error::invalid(format!("cannot use {} as the data folder: {cause}", path.display()));
+    let unusable =
+        |cause| Error::invalid(format!("cannot use {} as the data folder: {}", path.display(), file_trouble(&cause)));
     files::create_private_folder(path).map_err(unusable)?;
     let lock = File::options().create(true).append(true).open(path.join(LOCK)).map_err(unusable)?;
     match lock.try_lock() {

@@ -192,7 +192,7 @@ impl Profile {
                 self.tree.topics().filter(|&topic| !last.is_empty() && fold(&self.tree[topic].name).contains(&last));
             let alike: Vec<_> = alike.take(5).map(|topic| self.tree[topic].path.as_str()).collect();
             let advice = if alike.is_empty() {
-                "`privet topics list` shows them all".into()
+                "Choose one from the list of topics (`privet topics list`)".into()
             } else {
                 format!("Did you mean: {}", alike.join(", "))
             };

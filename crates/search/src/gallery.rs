@@ -43,7 +43,9 @@ impl Gallery {
             return Ok(true);
         }
         if !state.route.leaves_this_machine() {
-            return Err(Error::invalid("no pictures were fetched: your route for private queries does not allow it"));
+            return Err(Error::invalid(
+                "no pictures were fetched: your choice for private queries under Settings › Privacy does not allow it",
+            ));
         }
         if state.route.caution.is_some() && !is_confirmed {
             return Ok(false);

@@ -103,7 +103,11 @@ impl Searches {
     /// Checks the marks again, spends the budget and writes the ledger. Gives the query that the browser may then send.
     pub async fn panel_accept_hint(&self, PanelSearch { id }: PanelSearch) -> Result<String> {
         let (search, Context { profile, config, ledger, .. }) = (self.find_given(&id)?, &*self.context);
-        let withdrawn = || Error::invalid("this hint is withdrawn: your marks or the budget no longer allow it");
+        let withdrawn = || {
+            Error::invalid(
+                "this is no longer on offer: your private topics or your privacy setting do not allow it now",
+            )
+        };
         let shown = search.state().offer.clone().ok_or_else(withdrawn)?;
         // It is worked out afresh, since the offer may be hours old.
         let (now, engine) = (self.store_again(&search).await?, &search.query.sources[0]);

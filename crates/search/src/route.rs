@@ -45,9 +45,9 @@ pub(crate) enum Hold {
 impl Hold {
     pub fn explain(self) -> &'static str {
         match self {
-            Self::Ask => "Nothing was sent: this query may be private, and you chose to be asked first.",
-            Self::NoProxy => "Nothing was sent: queries that may be private go only through a proxy, and none is set.",
-            Self::LocalOnly => "Nothing was sent: queries that may be private are searched on this machine only.",
+            Self::Ask => "Nothing was sent: this query seems private, and you chose to be asked first.",
+            Self::NoProxy => "Nothing was sent: queries that seem private go only through a proxy, and none is set.",
+            Self::LocalOnly => "Nothing was sent: queries that seem private are searched on this machine only.",
             Self::Unpaired => "Nothing was sent: no engine here takes searches from a browser that is not paired.",
             Self::NoEngines => "Nothing was sent: no engine is switched on.",
             Self::NoCategory => "Nothing was sent: none of your engines gives this kind of result to Privet.",
@@ -80,14 +80,15 @@ impl Caution {
     pub fn explain(self) -> String {
         match self {
             Self::PrivateQuery => HintOutcome::PrivateQuery.to_string(),
-            Self::DoubtfulQuery => "No hint: Privet is not sure that this query is harmless.".into(),
+            Self::DoubtfulQuery => "No hint: the query may be private.".into(),
             Self::UnknownLanguage => HintOutcome::UnknownLanguage.to_string(),
             Self::Guest => "Not personalized: this browser is not paired.".into(),
             Self::NoEncoder => {
-                "Not personalized: the encoder has not been downloaded yet, so every query counts as private.".into()
+                "Not personalized: the language model has not been downloaded yet, so every query counts as private."
+                    .into()
             }
             Self::MarksUnreadable => {
-                "No hint: some of your marks could not be read. Review them, or restore a backup.".into()
+                "No hint: your list of private topics could not be read in full. Review it, or restore a backup.".into()
             }
         }
     }
@@ -95,8 +96,8 @@ impl Caution {
     pub fn why_one_engine(self) -> &'static str {
         match self {
             Self::Guest => "This browser is not paired, so each of its queries counts as private.",
-            Self::NoEncoder => "Until the encoder is here, every query counts as private.",
-            Self::MarksUnreadable => "While some of your marks cannot be read, every query counts as private.",
+            Self::NoEncoder => "Until the language model is here, every query counts as private.",
+            Self::MarksUnreadable => "While your list of private topics cannot be read, every query counts as private.",
             Self::PrivateQuery => "This query is private.",
             Self::DoubtfulQuery | Self::UnknownLanguage => "Privet cannot tell whether this query is private.",
         }

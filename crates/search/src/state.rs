@@ -107,7 +107,7 @@ impl Setback {
             Self::Busy => "Not personalized: too many searches at once.",
             Self::Withdrawn => "No hint: one was found, but it could not be sent.",
             Self::Paced => "No hint: one was found, but the engine has been asked often just now.",
-            Self::Failed => "No hint: the profile could not be read.",
+            Self::Failed => "No hint: what Privet has learned could not be read.",
         }
     }
 }

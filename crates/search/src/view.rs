@@ -266,7 +266,7 @@ fn why(context: &Context, ranked: &Ranked, position: usize, show_private: bool) 
         Some(Reason::Site(SiteRank::Raise)) => "You raised this site",
         Some(Reason::Site(_)) => "You lowered this site",
         _ if show_private && ranked.lifted_by_private && position < ranked.engine_rank => "Lifted by private pages",
-        _ if ranked.only_hinted => "Found through the hint",
+        _ if ranked.only_hinted => "Found by adding your interest to the query",
         _ => return Ok(None),
     };
     Ok(Some(text.into()))

@@ -52,6 +52,8 @@ pub(crate) fn refusal(status: StatusCode, message: impl ToString) -> Response {
 pub(crate) async fn health(State(privet): State<Arc<Privet>>) -> (StatusCode, &'static str) {
     match blocking(|| privet.person.encoder.is_ready()) {
         true => (StatusCode::OK, "ok\n"),
-        false => (StatusCode::SERVICE_UNAVAILABLE, "searches are not personalized yet: the encoder is missing\n"),
+        false => {
+            (StatusCode::SERVICE_UNAVAILABLE, "searches are not personalized yet: the language model is missing\n")
+        }
     }
 }

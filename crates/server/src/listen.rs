@@ -25,11 +25,9 @@ const IDLE: Duration = Duration::from_secs(120);
 
 #[derive(Debug, thiserror::Error)]
 pub enum PortError {
-    #[error(
-        "port {0} is in use by another program. Close that program, or choose another with `--port` or `port` in config.toml"
-    )]
+    #[error("port {0} is in use by another program. Close that program, or set another port in config.toml (`--port`)")]
     Busy(u16),
-    #[error("cannot open port {0}: {1}. Choose another with `--port` or `port` in config.toml")]
+    #[error("the system does not let Privet open port {0} (`{1}`). Set another port in config.toml (`--port`)")]
     Refused(u16, io::Error),
 }
 

@@ -1,3 +1,4 @@
+use privet_model::message::{aside, file_trouble};
 use rusqlite::ErrorCode;
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -9,21 +10,21 @@ pub enum StoreError {
         "this data was written by a newer Privet (format {found}; this one reads up to {known}). It was left untouched: update Privet"
     )]
     NewerFormat { found: u32, known: u32 },
-    #[error("the database is damaged ({0}). Start Privet again to set it aside, then restore a backup")]
+    #[error("the database is damaged{}. Start Privet again to set it aside, then restore a backup", aside(.0))]
     Damaged(String),
     #[error("the disk is full, so this was not saved. Free some space and try again")]
     DiskFull,
     #[error("another program has the database open, so it cannot be rewritten. Close that program")]
     InUse,
-    #[error("the passphrase does not open this backup")]
+    #[error("the passphrase does not open this backup; type it again, and mind the capitals")]
     WrongPassphrase,
-    #[error("this file is not a whole Privet backup")]
+    #[error("this file is not a whole Privet backup; choose the file that Privet wrote, or copy it here again")]
     NotABackup,
-    #[error("database: {0}")]
+    #[error("the database could not be read or changed{}; check the disk and the data folder, and start Privet again", aside(.0))]
     Sqlite(rusqlite::Error),
-    #[error("{0}")]
+    #[error("a file cannot be used: {}", file_trouble(.0))]
     Io(std::io::Error),
-    #[error("local index: {0}")]
+    #[error("the index of your pages could not be used{}; start Privet again", aside(.0))]
     Index(#[from] tantivy::TantivyError),
 }
 

@@ -99,7 +99,7 @@ impl Store {
             for table in TABLES {
                 match (add_rows(db, table)?, table.label) {
                     (count, _) if table.name == LEDGER => restored.ledger_entries = count,
-                    (count @ 1.., Some(what)) => restored.others.push(Counted { what: what.into(), count }),
+                    (count @ 1.., Some(what)) => restored.others.push(Counted::new(count, what)),
                     _ => {}
                 }
             }

@@ -14,8 +14,8 @@ pub(crate) struct Table {
     pub pages: &'static [&'static str],
     /// Whether the retention period erases its dated rows too.
     pub expires: bool,
-    /// What a user calls its rows, where they would miss them.
-    pub label: Option<&'static str>,
+    /// What a user calls one of its rows and several, where they would miss them.
+    pub label: Option<(&'static str, &'static str)>,
     /// Erases what the columns above cannot tell.
     pub erase: Option<fn(&Connection, &Tombstones) -> Result<()>>,
 }
@@ -44,8 +44,8 @@ impl Table {
         Self { expires: false, ..self }
     }
 
-    const fn called(self, label: &'static str) -> Self {
-        Self { label: Some(label), ..self }
+    const fn called(self, one: &'static str, many: &'static str) -> Self {
+        Self { label: Some((one, many)), ..self }
     }
 
     const fn erasing(self, erase: fn(&Connection, &Tombstones) -> Result<()>) -> Self {
@@ -54,6 +54,7 @@ impl Table {
 }
 
 pub(crate) const LEDGER: &str = "ledger";
+pub(crate) const WATCHES: &str = "watched_sites";
 
 const DISCLOSURES: &str = "INSERT INTO main.disclosures
     SELECT * FROM (SELECT * FROM backup.disclosures EXCEPT SELECT * FROM main.disclosures) WHERE true
@@ -69,18 +70,27 @@ pub(crate) const TABLES: &[Table] = {
     use Restore::*;
     &[
         Table::new("measures", ByKey),
-        Table::new("rejections", ByKey).dated("time", &["query", "page"]).called("results marked as not meant"),
+        Table::new("rejections", ByKey)
+            .dated("time", &["query", "page"])
+            .called("“Not what I meant” answer", "“Not what I meant” answers"),
         Table::new(LEDGER, Unless("time, recipient, text")).dated("time", &["about"]),
         Table::new("disclosures", Sql(DISCLOSURES)),
-        Table::new("watched_sites", ByKey).dated("since", &["page"]).lasting().called("watched pages"),
+        Table::new(WATCHES, ByKey)
+            .dated("since", &["page"])
+            .lasting()
+            .called("watched page or feed", "watched pages and feeds"),
         Table::new("crawled", ByKey),
-        Table::new("page_changes", Unless("page, time")).dated("time", &["page"]).called("changes to watched pages"),
+        Table::new("page_changes", Unless("page, time"))
+            .dated("time", &["page"])
+            .called("change to a watched page", "changes to watched pages"),
         Table::new("events", Unless("source, visit ISNULL")).erasing(crate::excerpts::erase),
-        Table::new("dismissals", ByKey).dated("time", &[]).called("dismissed recommendations"),
+        Table::new("dismissals", ByKey)
+            .dated("time", &[])
+            .called("dismissed recommendation", "dismissed recommendations"),
         Table::new("links", Sql(LINKS)).erasing(crate::recommend::erase),
         Table::new("spellings", ByKey),
         Table::new("browsers", ByKey),
-        Table::new("imported_bangs", ByKey).called("imported bangs"),
+        Table::new("imported_bangs", ByKey).called("imported bang", "imported bangs"),
         Table::new("legibility", ByKey),
         Table::new("circle_sites", Never).erasing(crate::circles::erase),
         Table::new("circles", Never),

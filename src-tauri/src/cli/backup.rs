@@ -6,7 +6,7 @@ use clap::Args;
 use privet_profile::backup::{BackupRequest, LeftOut, LeftOutBecause, RestoreRequest, Restored};
 use privet_store::Counted;
 
-use super::forget_lists::counted;
+use super::forget_lists::{SENT, counted, enumerated};
 use super::terminal::{InputLines, confirm, printable};
 use crate::link::Link;
 
@@ -47,14 +47,12 @@ impl Restore {
 
 fn report(Restored { history, choices, choices_left_out, unapplied, without_private }: &Restored) -> Vec<String> {
     let visits = |count| counted(count, "visit", "visits");
-    let others: String =
-        history.others.iter().map(|Counted { what, count }| format!(" Also {what}: {count}.")).collect();
-    let mut lines = vec![format!(
-        "Restored {}, {} and {}.{others}",
-        visits(history.visits),
-        counted(*choices, "mark or rule", "marks and rules"),
-        counted(history.ledger_entries, "ledger entry", "ledger entries")
-    )];
+    let restored = [
+        Counted::new(history.visits, ("visit", "visits")),
+        Counted::new(*choices, ("mark or rule", "marks and rules")),
+        Counted::new(history.ledger_entries, SENT),
+    ];
+    let mut lines = vec![format!("Restored {}.", enumerated(restored.iter().chain(&history.others)))];
     for (count, why) in [
         (history.known_visits, "Here already"),
         (history.expired_visits, "Left out as older than `privacy.retention_days`"),

@@ -147,7 +147,9 @@ fn describe(share: &SharePreview, most: usize) -> String {
         text += "… `privet circle show` lists them all.\n";
     }
     let (pages, transitions) = (share.pages.len(), share.transitions);
-    printable(&format!("{text}Your share: {pages} pages with topic and interest, and {transitions} transitions."))
+    printable(&format!(
+        "{text}Your share: {pages} pages with topic and interest, and {transitions} steps from one to another."
+    ))
 }
 
 fn explain_waiting(circle: &CircleView) {

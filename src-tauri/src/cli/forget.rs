@@ -116,7 +116,7 @@ impl Forget {
         eprintln!("Forgot {}", amounts(erased, &others));
         if spared > 0 {
             let spared = counted(spared, "page or passage", "pages and passages");
-            eprintln!("Kept {spared} that only may belong. Forget those by --page, or add --also-maybe.");
+            eprintln!("Kept {spared} that Privet is not sure about. Forget those by --page, or add --also-maybe.");
         }
         unfinished.iter().for_each(|why| eprintln!("{why}"));
         if !reach.devices.is_empty() {
@@ -134,7 +134,7 @@ fn listed(preview: &ForgetPreview, also: &Also) -> Vec<String> {
     let mut all = vec![format!("This erases {}", amounts(preview.erased, &preview.others))];
     all.extend(lines(&preview.going, |_| "-".into()));
     if preview.maybe.count > 0 && *also == Also::None {
-        all.push("These only may belong, and stay unless you choose them:".into());
+        all.push("Privet is not sure that these belong, so they stay unless you choose them:".into());
         all.extend(lines(&preview.maybe, |number| format!("{number}.")));
     }
     all

@@ -7,21 +7,30 @@ pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
+pub const SENT: (&str, &str) = ("record of what was sent", "records of what was sent");
+
+/// Such as "3 visits and 1 watched page or feed". What there is none of is left out.
+pub fn enumerated<'a>(amounts: impl IntoIterator<Item = &'a Counted>) -> String {
+    let amounts = amounts.into_iter().filter(|amount| amount.count > 0);
+    match &amounts.map(|Counted { what, count }| format!("{count} {what}")).collect::<Vec<_>>()[..] {
+        [] => "nothing".into(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    }
+}
+
 /// Ends in a full stop.
 pub fn amounts(Erased { visits, pages, ledger_entries }: Erased, others: &[Counted]) -> String {
-    let others: String = others.iter().map(|Counted { what, count }| format!(" Also {what}: {count}.")).collect();
-    format!(
-        "{} to {}, and {}.{others}",
-        counted(visits, "visit", "visits"),
-        counted(pages, "page or search", "pages and searches"),
-        counted(ledger_entries, "ledger entry", "ledger entries")
-    )
+    let read =
+        if visits > 0 { Counted::new(visits, ("visit", "visits")) } else { Counted::new(pages, ("page", "pages")) };
+    enumerated([read, Counted::new(ledger_entries, SENT)].iter().chain(others)) + "."
 }
 
 fn line(Listed { kind, title, url, visits, is_partial, .. }: &Listed) -> String {
     let visits = counted(*visits, "visit", "visits") + if *is_partial { "; its others stay" } else { "" };
     match kind {
         ListedAs::Search => format!("The search “{title}” ({visits})"),
+        ListedAs::Watch => format!("{url} (no longer watched)"),
         ListedAs::Passage => format!("The passage “{title}” of {url}"),
         ListedAs::Page if title.is_empty() => format!("{url} ({visits})"),
         ListedAs::Page => format!("{title} <{url}> ({visits})"),

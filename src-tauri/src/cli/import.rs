@@ -96,17 +96,17 @@ fn summarize(report: &ImportReport) -> Result<()> {
     }
     eprintln!("Visits: {new_visits} new, {} known, {skipped} skipped, {broken} unreadable.", visits - new_visits);
     eprintln!(
-        "Pages: {} public, {} private, {} unplaced, {} doubtful. Searches: {searches}.",
+        "Pages: {} public, {} private, {} with no topic, {} maybe private. Searches: {searches}.",
         pages.public, pages.private, pages.unplaced, pages.doubtful
     );
     if pages.has_much_foreign() {
         eprintln!(
-            "The encoder does not know the language of {} of them. For about 50 languages, set encoder = \"multilingual\" in config.toml.",
+            "The language model does not know the language of {} of them. For about 50 languages, set encoder = \"multilingual\" in config.toml.",
             pages.foreign
         );
     }
     if !report.marked.is_empty() {
-        eprintln!("Marked as sensitive, as where the file was exported: {}.", report.marked.join(", "));
+        eprintln!("Marked as private, as where the file was exported: {}.", report.marked.join(", "));
     }
     if report.kept_private > 0 {
         eprintln!(

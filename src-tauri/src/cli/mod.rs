@@ -58,7 +58,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Try Privet on a throwaway sample profile and a small library; only the encoder is downloaded, once
+    /// Try Privet on a throwaway sample profile and a small library; only the language model is downloaded, once
     Demo {
         /// [default: any free port]
         #[arg(long, value_name = "N")]
@@ -104,7 +104,7 @@ enum Work {
     },
     /// Give the topics of each line of standard input
     Classify(classify::Classify),
-    /// List topics, and mark them as sensitive
+    /// List topics, and mark them as private
     #[command(subcommand)]
     Topics(topics::Topics),
     /// See why something is private, and correct that
@@ -116,7 +116,7 @@ enum Work {
     /// Import public lists of bangs
     #[command(subcommand)]
     Bangs(bangs::Bangs),
-    /// Erase pages, queries and ledger entries; marks stay
+    /// Erase pages, queries and the records of what was sent; marks stay
     Forget(forget::Forget),
     /// Give the next pages for each browsing session on standard input, or pages you would like
     Recommend(recommend::Recommend),
@@ -138,9 +138,9 @@ enum Work {
     /// Keep marks, rules, forgets and legibility in step between your devices
     #[command(subcommand)]
     Devices(devices::Devices),
-    /// Download the encoder's files, if they are missing
+    /// Download the language model, if it is missing
     Encoder,
-    /// Check the settings, database, encoder, port and engines, and say how to mend each
+    /// Check the settings, database, language model, port and engines, and say how to mend each
     Doctor {
         /// Prints a report to pass on with a bug. It holds no query, address, topic or name
         #[arg(long)]

@@ -62,7 +62,7 @@ impl Private {
                 let explanation: Explanation = link.call("why_private", named.matter()).await?;
                 let standing = match explanation.standing {
                     Standing::Private => "Private",
-                    Standing::Doubtful => "Doubtful",
+                    Standing::Doubtful => "Maybe private",
                     Standing::Public | Standing::Unplaced => "Not private",
                 };
                 if json {

@@ -31,7 +31,7 @@ pub async fn with_download_bar<T, F: Future<Output = Option<EncoderState>>>(
     let bar = std::sync::OnceLock::new();
     let start = |bytes| {
         eprintln!(
-            "Downloading the encoder from Hugging Face, once ({} MB). Preparing it then takes some seconds…",
+            "Downloading the language model from Hugging Face, once ({} MB). Preparing it then takes some seconds…",
             bytes / 1_000_000
         );
         let style =

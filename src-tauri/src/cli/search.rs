@@ -71,7 +71,7 @@ impl Search {
             link.call::<JsonResults>("search_json", JsonRequest { search, page: self.page })
         };
         let mut found = search(self.yes).await?;
-        if found.needs_consent && std::io::stdin().is_terminal() && confirm("This query may be private. Send it?")? {
+        if found.needs_consent && std::io::stdin().is_terminal() && confirm("This query seems private. Send it?")? {
             found = search(true).await?;
         }
         if self.json { print_json_lines([found]) } else { print(&found) }

@@ -18,7 +18,7 @@ pub enum Topics {
         #[arg(long)]
         show_private: bool,
     },
-    /// Mark a topic, and all below it, as sensitive
+    /// Mark a topic, and all below it, as private
     Mark {
         /// Such as Arts/Music/Opera
         path: String,
@@ -49,7 +49,7 @@ impl Topics {
             Self::Unmark { path } => (path, Some(0.0)),
         };
         link.call::<Vec<Choice>>("mark", MarkRequest { topic, sensitivity }).await?;
-        eprintln!("{}", if sensitivity != Some(0.0) { "Marked as sensitive." } else { "No longer marked." });
+        eprintln!("{}", if sensitivity != Some(0.0) { "Marked as private." } else { "No longer marked." });
         Ok(())
     }
 }

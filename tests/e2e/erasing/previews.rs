@@ -23,7 +23,7 @@ fn a_site_takes_its_own_pages_and_the_searches_that_name_it() {
     assert_eq!(titles(&preview["going"]), ["Help", "is x.com down"]);
     assert_eq!(titles(&preview["maybe"]), ["Outages", "An article"]);
     assert!(user.run(&["forget", "--site", "x.com", "--dry-run"]).contains("- Help <https://help.x.com/> (1 visit)"));
-    assert!(user.messages(&["forget", "--site", "x.com"], "").starts_with("Forgot 2 visits to 2 pages and searches"));
+    assert!(user.messages(&["forget", "--site", "x.com"], "").starts_with("Forgot 2 visits."));
     assert_eq!(exported(&user, "title"), json!(["netflix.com series", "New series", "An article", "Outages"]));
 }
 

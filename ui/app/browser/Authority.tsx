@@ -20,7 +20,7 @@ export function Authority({ authority: { name, expires, installed, file } }: { a
         <p>
           {installed
             ? `“${name}” is in use until ${dateTime(expires)}, or until you change the list.`
-            : "HTTPS pages pass unread until you have installed this authority. Each change of the list makes a new one."}
+            : "HTTPS pages pass unread until you have installed this certificate. Each change of the list makes a new one."}
         </p>
       </Notice>
       <Copyable label="certificate’s file" text={file} />
@@ -31,10 +31,7 @@ export function Authority({ authority: { name, expires, installed, file } }: { a
       </p>
       <Places />
       {!installed && (
-        <button
-          class="primary"
-          onClick={() => act(() => call("confirm_authority", { name }), CONFIRMED)}
-        >
+        <button class="primary" onClick={() => act(() => call("confirm_authority", { name }), CONFIRMED)}>
           I have installed it
         </button>
       )}

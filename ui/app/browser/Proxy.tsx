@@ -55,12 +55,12 @@ export function Proxy() {
               <h3>HTTPS</h3>
               <Switch
                 label="Also learn from listed sites over HTTPS"
-                hint="You install a certificate authority that is made on this machine, and can vouch for the listed sites only. Switching this off erases its key."
+                hint="You install a certificate in your browser, as an authority. It is made on this machine, and can vouch for the listed sites only. Switching this off erases its key."
                 checked={browser.https}
                 onChange={(https) =>
                   changeSettings(
                     { browser: { https } },
-                    https ? "Saved." : "Switched off. Remove Privet’s authority from your browser too.",
+                    https ? "Saved." : "Switched off. Remove Privet’s certificate from your browser too.",
                   )
                 }
               />

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { WatchedSite } from "../../api/generated";
-import { act, ago, call, Card, Field, Form, Loaded, OutsideLink, useCall, useShowPrivate } from "../kit";
+import { act, ago, call, Card, Field, Form, Loaded, OutsideLink, sentence, useCall, useShowPrivate } from "../kit";
 import { PrivateBadge } from "../review/Why";
 
 /** While some wait for their first check, as after an import. */
@@ -40,11 +40,14 @@ export function WatchList({ title, lead, feeds = false, label, placeholder, chil
       return call("watched_sites", { show_private });
     };
     // An address that was typed as a page may turn out to be a feed, and so leave this list.
-    const hasMoved = (sites: WatchedSite[]) => !feeds && sites.some(({ url, only_feed }) => only_feed && added && url.includes(added));
+    const hasMoved = (sites: WatchedSite[]) =>
+      !feeds && sites.some(({ url, only_feed }) => only_feed && added && url.includes(added));
     const message = (sites: WatchedSite[]) => {
       if (!added) return outcome(sites.filter(belongs));
       if (hasMoved(sites)) return "That is a feed. It is listed under Feeds.";
-      return show_private || sites.length > (all.data?.length ?? 0) ? "Checked." : "Checked. A private address is listed only with “Show private”.";
+      return show_private || sites.length > (all.data?.length ?? 0)
+        ? "Checked."
+        : "Checked. A private address is listed only with “Show private”.";
     };
     await act(report, message);
     setChecking((now) => now - 1);
@@ -90,7 +93,9 @@ const shortened = (url: string) => url.replace(/^https:\/\/|\/$/g, "");
 function outcome(sites: WatchedSite[]): string {
   const [first, ...others] = sites.filter(({ trouble }) => trouble);
   if (!first) return "Checked.";
-  return others.length ? `${others.length + 1} could not be checked. The list says why.` : `${shortened(first.url)}: ${first.trouble}.`;
+  return others.length
+    ? `${others.length + 1} could not be checked. The list says why.`
+    : `${shortened(first.url)}: ${sentence(first.trouble ?? "")}`;
 }
 
 function Row({ url, title, checked, trouble, has_feed, only_feed, private: isPrivate }: WatchedSite) {
@@ -103,7 +108,7 @@ function Row({ url, title, checked, trouble, has_feed, only_feed, private: isPri
   const notes = [
     title && shortened(url),
     has_feed && !only_feed && "Its events, changes and feed",
-    trouble ?? (checked ? `Checked ${ago(checked)}` : "Not checked yet"),
+    trouble ? sentence(trouble) : checked ? `Checked ${ago(checked)}` : "Not checked yet",
   ];
   return (
     <li>
@@ -127,7 +132,7 @@ function Row({ url, title, checked, trouble, has_feed, only_feed, private: isPri
 export const Watching = () => (
   <WatchList
     title="Watched sites"
-    lead="Once a day Privet reads the site’s event pages, and the public pages there that you cared about. The site sees these requests, and the ledger lists them."
+    lead="Once a day Privet reads the site’s event pages, and the pages there that you read closely, unless they are private. The site sees these requests, and they are listed under “Sent”."
     label="A site, or its page of events"
     placeholder="example.org/events"
   />

@@ -1,6 +1,22 @@
 import { useState } from "preact/hooks";
 import type { CircleView } from "../../api/generated";
-import { act, ask, call, Card, Copyable, count, Dialog, Field, Form, Loaded, messageOf, Notice, useCall, sitesIn } from "../kit";
+import {
+  act,
+  ask,
+  call,
+  Card,
+  Copyable,
+  count,
+  Dialog,
+  Field,
+  Form,
+  Loaded,
+  messageOf,
+  Notice,
+  sentence,
+  useCall,
+  sitesIn,
+} from "../kit";
 import { Share } from "./Share";
 
 export function Circle({ circle }: { circle: CircleView }) {
@@ -39,7 +55,7 @@ export function Circle({ circle }: { circle: CircleView }) {
         <div class="row">
           <button onClick={() => setOpen("share")}>See your share</button>
           <button onClick={sync}>Sync now</button>
-          <small>It is brought up to date every hour, and at once when you mark or forget.</small>
+          <small>It is brought up to date every hour, and at once when you forget something or make it private.</small>
         </div>
       )}
 
@@ -104,7 +120,7 @@ function Members({ id, onAdd }: { id: number; onAdd: (site: string) => unknown }
               <summary>{count(skipped.length, "file")} skipped</summary>
               <div class="scrolling small">
                 {skipped.map((message) => (
-                  <p key={message}>{message}</p>
+                  <p key={message}>{sentence(message)}</p>
                 ))}
               </div>
             </details>

@@ -10,8 +10,8 @@ export function Share(props: { circle: CircleView; onClose: () => void; onApprov
         {({ pages, transitions }) => (
           <>
             <p>
-              {count(pages.length, "page")} and {count(transitions, "transition")} between them, with your reading
-              averages. It holds no private page, and no time finer than a day.
+              Members see {count(pages.length, "page")}, {count(transitions, "step")} that you took from one to another,
+              and how long you usually read. They see no private page, and no time finer than a day.
             </p>
             <ul class="list scrolling" tabindex={0} aria-label="Shared pages">
               {pages.map(({ url, title, topic, interest }) => (

@@ -27,14 +27,16 @@ function Enter() {
   const submit = (text: (name: string) => string) => {
     const enter = () => {
       const common = { folder: text("folder").trim(), sites: sitesIn(text("sites")) };
-      return joining ? call("join_circle", { ...common, invitation: text("invitation") }) : call("create_circle", common);
+      return joining
+        ? call("join_circle", { ...common, invitation: text("invitation") })
+        : call("create_circle", common);
     };
     return act(enter, "Nothing is shared until you have seen your share.");
   };
   return (
     <Card
       title="A new circle"
-      lead="Members see which public pages you read on the sites that you choose, how much they interested you, and which followed which. You go by a pseudonym, but people who know you may still tell which share is yours."
+      lead="Members see your share: which pages you read on the sites that you choose, how much they interested you, and in which order. Private pages stay out. You go by a pseudonym, but people who know you may still tell which share is yours."
     >
       <Radios compact label="Start or join" value={way} options={WAYS} onChange={setWay} />
       <Form onSubmit={submit}>

@@ -1,6 +1,21 @@
 import { useState } from "preact/hooks";
 import type { DevicesView, Left } from "../../api/generated";
-import { act, ago, ask, call, Card, Copyable, Field, Form, Loaded, Notice, Page, Radios, useCall } from "../kit";
+import {
+  act,
+  ago,
+  ask,
+  call,
+  Card,
+  Copyable,
+  Field,
+  Form,
+  Loaded,
+  Notice,
+  Page,
+  Radios,
+  sentence,
+  useCall,
+} from "../kit";
 
 const WAYS = [
   [false, "This is the first device"],
@@ -15,7 +30,7 @@ export function Devices() {
   return (
     <Page
       title="Devices"
-      lead="Your marks, corrections, forgets, site rules, bangs and legibility rules reach your other devices through an encrypted folder. What you read and search for does not."
+      lead="Your private topics, corrections and rules reach your other devices through an encrypted folder, and what you forget here is forgotten there. What you read and search for stays on each device."
     >
       <Loaded of={devices}>{(view) => (view ? <Synced view={view} /> : <Start />)}</Loaded>
     </Page>
@@ -25,7 +40,12 @@ export function Devices() {
 function Start() {
   const [isJoining, setJoining] = useState<boolean>(false);
   const start = (text: (name: string) => string) => {
-    const device = { folder: text("folder").trim().replace(/^"(.*)"$/, "$1"), name: text("name") };
+    const device = {
+      folder: text("folder")
+        .trim()
+        .replace(/^"(.*)"$/, "$1"),
+      name: text("name"),
+    };
     return isJoining
       ? act(() => call("devices_join", { ...device, invitation: text("invitation") }), "Joined.")
       : act(() => call("devices_create", device), "Now give the invitation to your other device.");
@@ -34,7 +54,10 @@ function Start() {
     <Card title="Start syncing">
       <Form onSubmit={start}>
         <Radios<boolean> compact label="How to start" value={isJoining} options={WAYS} onChange={setJoining} />
-        <Field label="Folder" hint="A folder that Syncthing, Nextcloud, Dropbox or the like carries between your devices.">
+        <Field
+          label="Folder"
+          hint="A folder that Syncthing, Nextcloud, Dropbox or the like carries between your devices."
+        >
           <input name="folder" required placeholder="~/Sync/privet" spellcheck={false} />
         </Field>
         <Field label="Name of this device">
@@ -54,8 +77,10 @@ function Start() {
 function Synced({ view }: { view: DevicesView }) {
   const [invitation, setInvitation] = useState("");
   const leave = async () => {
-    const text = "This device’s file is removed from the folder, if that is in reach. The rules that it has taken over stay.";
-    if (await ask({ title: "Stop syncing?", text, action: "Stop", danger: true })) await act(() => call("devices_leave", {}), stopped);
+    const text =
+      "This device’s file is removed from the folder, if that is in reach. The rules that it has taken over stay.";
+    if (await ask({ title: "Stop syncing?", text, action: "Stop", danger: true }))
+      await act(() => call("devices_leave", {}), stopped);
   };
   const actions = (
     <>
@@ -67,9 +92,13 @@ function Synced({ view }: { view: DevicesView }) {
   );
   return (
     <>
-      <Card title="In this folder" lead={`${view.folder}${view.last_sync ? `, synced ${ago(view.last_sync)}` : ""}`} actions={actions}>
+      <Card
+        title="In this folder"
+        lead={`${view.folder}${view.last_sync ? `, synced ${ago(view.last_sync)}` : ""}`}
+        actions={actions}
+      >
         {view.notes.map((note) => (
-          <Notice kind="warning">{note}</Notice>
+          <Notice kind="warning">{sentence(note)}</Notice>
         ))}
         <ul class="list">
           <li>
@@ -80,11 +109,16 @@ function Synced({ view }: { view: DevicesView }) {
           ))}
         </ul>
       </Card>
-      <Card title="Add a device" lead="Whoever has the invitation and the folder can read and change your marks and private words. Give it to your own devices only.">
+      <Card
+        title="Add a device"
+        lead="Whoever has the invitation and the folder can read and change your private topics and words. Give it to your own devices only."
+      >
         {invitation ? (
           <Copyable text={invitation} label="the invitation" />
         ) : (
-          <button onClick={() => act(async () => setInvitation(await call("devices_invitation", {})))}>Show the invitation</button>
+          <button onClick={() => act(async () => setInvitation(await call("devices_invitation", {})))}>
+            Show the invitation
+          </button>
         )}
       </Card>
     </>

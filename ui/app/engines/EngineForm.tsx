@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { EngineKind, EngineSettings, ListedEngine, ListedKind } from "../../api/generated";
 import { act, call, Dialog, Field, Form, Select, Switch } from "../kit";
+import { engineName } from "./names";
 import { TestResult, useEngineTest } from "./testing";
 
 type TextSetting = Exclude<keyof EngineSettings, "kind" | "enabled" | "timeout" | "trusted">;
@@ -20,7 +21,8 @@ const LABELS: [TextSetting, label: string, placeholder?: string][] = [
 ];
 
 const HINTS: Partial<Record<`${EngineKind}.${TextSetting}`, string>> = {
-  "searxng.url": "It must allow JSON (search.formats in its settings.yml), and its limiter must be off or let this machine pass.",
+  "searxng.url":
+    "It must allow JSON (search.formats in its settings.yml), and its limiter must be off or let this machine pass.",
   "searxng.key": "A token, or user:password, if the instance asks for one.",
   "description.url": "The site's front page, its description file, or an RSS or Atom address with {searchTerms}.",
   "description.key": "A token, or user:password, if the site asks for one.",
@@ -46,12 +48,12 @@ export function EngineForm({ engine, firstKind = "searxng", kinds, onClose }: Pr
   const kind = kinds.find(({ kind }) => kind === settings.kind);
   if (!kind) return null;
   const draft = { id: engine?.id, settings };
-  const name = settings.name || kind.title;
+  const name = settings.name || engineName(kind.kind);
   const offered = ["name", ...kind.needs, ...kind.takes];
   const fields = LABELS.filter(([setting]) => offered.includes(setting) || engine?.settings[setting]);
   const save = async () => (await act(() => call("change_engines", { action: "save", draft }), "Saved.")) && onClose();
   return (
-    <Dialog title={engine ? `Edit ${engine.title}` : "Add an engine"} onClose={onClose}>
+    <Dialog title={engine ? `Edit ${engineName(engine.label)}` : "Add an engine"} onClose={onClose}>
       <Form onSubmit={save}>
         {engine ? (
           <p class="muted small">{kind.sees}</p>

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { EngineKind, ListedEngine } from "../../api/generated";
-import { Icon, Notice, refresh, WithCode } from "../kit";
+import { Icon, Notice, refresh } from "../kit";
+import { engineName } from "./names";
 import { type Outcome, testEngine } from "./testing";
 
 interface Props {
@@ -41,7 +42,8 @@ export function TestAll({ engines, onAdd }: Props) {
               <li key={engine.id}>
                 <Icon name={outcome.state === "running" ? "clock" : outcome.state === "works" ? "check" : "warning"} />
                 <span>
-                  <strong>{engine.title}</strong> {outcome.state === "running" ? "is being asked…" : <WithCode text={`${outcome.message}.`} />}
+                  <strong>{engineName(engine.label)}</strong>{" "}
+                  {outcome.state === "running" ? "is being asked…" : outcome.message.replace(/\.?$/, ".")}
                 </span>
               </li>
             ))}

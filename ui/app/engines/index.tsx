@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { EngineChange, EngineDraft, EngineKind, ListedEngine, ListedKind } from "../../api/generated";
-import { act, ask, call, clockTime, Icon, Loaded, Menu, Notice, Page, Switch, useCall } from "../kit";
+import { act, ask, call, clockTime, HINT_IS, Icon, Loaded, Menu, Notice, Page, Switch, useCall } from "../kit";
 import { EngineForm } from "./EngineForm";
+import { engineName } from "./names";
 import { TestAll } from "./TestAll";
 import { TestResult, useEngineTest } from "./testing";
 import "./engines.css";
@@ -9,7 +10,10 @@ import "./engines.css";
 const POLL_WHILE_COOLING = 15_000;
 
 export const EnginesPage = () => (
-  <Page title="Engines" lead="Privet asks these side by side, merges their results and orders them for you on this machine.">
+  <Page
+    title="Engines"
+    lead="Privet asks these side by side, merges their results and orders them for you on this machine."
+  >
     <div class="card">
       <EngineList />
     </div>
@@ -18,7 +22,11 @@ export const EnginesPage = () => (
 
 /** The list alone, with no heading: the first run shows it too. */
 export function EngineList() {
-  const list = useCall("engines", {}, ({ engines }) => engines.some((engine) => engine.cooling_until) && POLL_WHILE_COOLING);
+  const list = useCall(
+    "engines",
+    {},
+    ({ engines }) => engines.some((engine) => engine.cooling_until) && POLL_WHILE_COOLING,
+  );
   const [editing, setEditing] = useState<ListedEngine | EngineKind>();
   return (
     <Loaded of={list}>
@@ -30,6 +38,7 @@ export function EngineList() {
             </Notice>
           )}
           <TestAll engines={engines} onAdd={setEditing} />
+          <p class="muted small">{HINT_IS} An engine gets one only if you allow it.</p>
           {engines.length > 0 && (
             <ol class="list engines">
               {engines.map((engine, place) => (
@@ -48,7 +57,9 @@ export function EngineList() {
             <button onClick={() => setEditing("searxng")}>
               <Icon name="plus" /> Add an engine
             </button>
-            <p class="muted small grow">A private query goes to one engine only: the first that is not known to be failing.</p>
+            <p class="muted small grow">
+              A private query goes to one engine only: the first that is not known to be failing.
+            </p>
           </div>
           {editing && (
             <EngineForm
@@ -74,13 +85,15 @@ interface RowProps {
 const change = (change: EngineChange, done?: string) => act(() => call("change_engines", change), done);
 
 function EngineRow({ engine, kind, place, isLast, onEdit }: RowProps) {
-  const { id, settings, title: name } = engine;
+  const { id, settings } = engine;
+  const name = engineName(engine.label);
   const draft: EngineDraft = { id, settings };
   const test = useEngineTest(id);
   const move = (to: number) => change({ action: "move", id, to }, `${name} is now number ${to + 1}.`);
   const remove = async () => {
     const text = engine.has_key ? "Its settings and its key are deleted." : "Its settings are deleted.";
-    if (await ask({ title: `Remove ${name}?`, text, action: "Remove", danger: true })) await change({ action: "remove", id });
+    if (await ask({ title: `Remove ${name}?`, text, action: "Remove", danger: true }))
+      await change({ action: "remove", id });
   };
   return (
     <li>
@@ -92,8 +105,10 @@ function EngineRow({ engine, kind, place, isLast, onEdit }: RowProps) {
             <span class="row">
               <strong>{name}</strong>
               {engine.gets_private_queries && <span class="badge private">Gets private queries</span>}
-              {engine.gets_hints && <span class="badge good">Gets hints</span>}
-              {engine.cooling_until && <span class="badge warning">Left alone until {clockTime(engine.cooling_until)}</span>}
+              {engine.gets_hints && <span class="badge good">Gets hints without asking</span>}
+              {engine.cooling_until && (
+                <span class="badge warning">Left alone until {clockTime(engine.cooling_until)}</span>
+              )}
             </span>
           }
           hint={

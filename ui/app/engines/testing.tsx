@@ -1,12 +1,15 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EngineDraft } from "../../api/generated";
-import { call, Icon, messageOf, Notice, refresh, WithCode } from "../kit";
+import { call, Icon, messageOf, Notice, plainly, refresh } from "../kit";
 
 export type Outcome = { state: "running" } | { state: "works" | "fails" | "invalid"; message: string };
 
 export const testEngine = (draft: EngineDraft) =>
   call("test_engine", draft).then<Outcome, Outcome>(
-    ({ failure, message }) => ({ state: failure ? "fails" : "works", message }),
+    ({ failure, found, message }) => ({
+      state: found ? "works" : "fails",
+      message: failure || found ? plainly(message) : `${message}, so it may be set up wrongly`,
+    }),
     (error) => ({ state: "invalid", message: messageOf(error) }),
   );
 
@@ -37,7 +40,11 @@ export function TestResult({ name, outcome }: { name: string; outcome: Outcome |
         <Notice kind={isFault ? "warning" : "info"}>
           <Icon name={isFault ? "warning" : outcome.state === "works" ? "check" : "clock"} />
           <p>
-            {outcome.state === "running" ? "Testing…" : outcome.state === "invalid" ? outcome.message : <WithCode text={`${name} ${outcome.message}.`} />}
+            {outcome.state === "running"
+              ? "Testing…"
+              : outcome.state === "invalid"
+                ? outcome.message
+                : `${name} ${outcome.message}.`}
           </p>
         </Notice>
       )}

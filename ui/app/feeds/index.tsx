@@ -1,7 +1,7 @@
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { FeedsImported, SuggestedFeed } from "../../api/generated";
 import { watch, WatchList } from "../calendar/Watching";
-import { act, call, Card, count, Notice, Page, PrivateHidden, useCall } from "../kit";
+import { act, call, Card, count, FilePicker, Notice, Page, plainly, PrivateHidden, useCall } from "../kit";
 
 const LARGEST_OPML = 8 << 20;
 const ON_START_PAGE = 3;
@@ -10,11 +10,14 @@ const CONSENT = "Nothing is fetched from a site until you follow it. Privet then
 export function Feeds() {
   const suggested = useCall("suggested_feeds", {}).data ?? [];
   return (
-    <Page title="Feeds" lead="The new posts that suit you best appear on the start page, under “You might like”.">
+    <Page
+      title="Feeds"
+      lead="A feed is a site’s list of its new posts. Those that suit you best appear on the start page, under “You might like”."
+    >
       <WatchList
         feeds
         title="Feeds that you follow"
-        lead="Privet fetches each feed once a day. The site sees these requests, and the ledger lists them."
+        lead="Privet fetches each feed once a day. The site sees these requests, and they are listed under “Sent”."
         label="A site, or the address of its feed"
         placeholder="example.org"
       >
@@ -32,7 +35,9 @@ export function Feeds() {
 
 /** For the start page, until a few feeds are followed. */
 export function FeedInvitation() {
-  const followed = useCall("watched_sites", { show_private: false }).data?.filter(({ only_feed, has_feed }) => only_feed || has_feed);
+  const followed = useCall("watched_sites", { show_private: false }).data?.filter(
+    ({ only_feed, has_feed }) => only_feed || has_feed,
+  );
   const suggested = useCall("suggested_feeds", followed && followed.length < ON_START_PAGE ? {} : null).data ?? [];
   if (suggested.length === 0) return null;
   return (
@@ -43,7 +48,8 @@ export function FeedInvitation() {
 }
 
 function Suggestions({ sites }: { sites: SuggestedFeed[] }) {
-  const follow = async (url: string) => (await watch(url, true)) && act(() => call("check_watched_sites", { due_only: true }));
+  const follow = async (url: string) =>
+    (await watch(url, true)) && act(() => call("check_watched_sites", { due_only: true }));
   const dismiss = (url: string, dismissed: boolean) => call("dismiss_recommendation", { url, dismissed });
   return (
     <ul class="list">
@@ -59,7 +65,13 @@ function Suggestions({ sites }: { sites: SuggestedFeed[] }) {
           <button
             class="quiet"
             aria-label={`No thanks, do not suggest ${site}`}
-            onClick={() => act(() => dismiss(url, true), "It will not be suggested again.", () => dismiss(url, false))}
+            onClick={() =>
+              act(
+                () => dismiss(url, true),
+                "It will not be suggested again.",
+                () => dismiss(url, false),
+              )
+            }
           >
             No thanks
           </button>
@@ -70,38 +82,30 @@ function Suggestions({ sites }: { sites: SuggestedFeed[] }) {
 }
 
 function Opml() {
-  const picker = useRef<HTMLInputElement>(null);
   const [refused, setRefused] = useState<string[]>([]);
   const read = async (file: File) => {
     setRefused([]);
-    if (file.size > LARGEST_OPML) throw new Error("This file is too large to be a list of feeds. Choose the OPML file from your feed reader.");
+    if (file.size > LARGEST_OPML)
+      throw new Error("This file is too large to be a list of feeds. Choose the OPML file from your feed reader.");
     const imported = await call("import_feeds", { opml: await file.text() });
     setRefused(imported.refused);
     void act(() => call("check_watched_sites", { due_only: true }));
     return imported;
   };
-  const summary = ({ added, known }: FeedsImported) => `${count(added, "feed")} added${known ? `, and ${known} followed already` : ""}.`;
+  const summary = ({ added, known }: FeedsImported) =>
+    `${count(added, "feed")} added${known ? `, and ${known} followed already` : ""}.`;
   return (
     <>
       <p class="row small muted">
-        <button onClick={() => picker.current?.click()}>Import from a feed reader…</button>
+        <FilePicker onPick={(file) => act(() => read(file), summary)}>Import from a feed reader…</FilePicker>
         Export your subscriptions there as OPML. Every feed in the file is followed.
       </p>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ currentTarget }) => {
-          const file = currentTarget.files?.[0];
-          if (file) void act(() => read(file), summary).then(() => (currentTarget.value = ""));
-        }}
-      />
       {refused.length > 0 && (
         <Notice kind="warning">
           <div>
             <p>These were left out:</p>
             {refused.map((refusal) => (
-              <p class="small">{refusal}</p>
+              <p class="small">{plainly(refusal)}</p>
             ))}
           </div>
         </Notice>

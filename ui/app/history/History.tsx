@@ -71,7 +71,8 @@ function Waiting() {
   const { profile } = useStatus();
   return profile?.pages.pending && profile.encoder.state !== "ready" ? (
     <PrivateHidden>
-      {count(profile.pages.pending, "page is", "pages are")} hidden until the encoder is here, since any may be private.
+      {count(profile.pages.pending, "page is", "pages are")} hidden until the language model is downloaded, since any
+      may be private.
     </PrivateHidden>
   ) : null;
 }
@@ -123,10 +124,11 @@ const duration = (seconds: number) =>
 function use({ page, private: isPrivate }: VisitView): string {
   if (isPrivate && page.made_private)
     return "You made it private. It helps the ranking here, and changes nothing that is sent.";
-  if (isPrivate) return "It may be private. It helps the ranking here, and changes nothing that is sent.";
-  if (page.standing === "doubtful") return "It might be private, so it only helps the ranking here.";
-  if (page.standing === "unplaced") return "It has no topic, so it helps the ranking here and feeds no hint.";
-  return "It helps the ranking here, and its topic may shape a hint.";
+  if (isPrivate) return "It seems private. It helps the ranking here, and changes nothing that is sent.";
+  if (page.standing === "doubtful")
+    return "It may be private, so it helps the ranking here, and changes nothing that is sent.";
+  if (page.standing === "unplaced") return "It has no topic. It helps the ranking here, and no engine is told of it.";
+  return "It helps the ranking here. If you allow it, an engine may be told its general topic, but never the page.";
 }
 
 function Recorded({ visit }: { visit: VisitView }) {

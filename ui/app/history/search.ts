@@ -30,7 +30,7 @@ function midnight(day: Date, later: number): string {
 
 export function requestOf({ words, period, from, to, topic, site, offset }: Search, show_private: boolean): PageSearch {
   const edge = (day: string, later: number) =>
-    period === "dates" && /^\d{4}-/.test(day) ? midnight(new Date(`${day}T00:00`), later) : undefined;
+    period === "dates" && /^[12]\d{3}-/.test(day) ? midnight(new Date(`${day}T00:00`), later) : undefined;
   return {
     words: words.trim(),
     since: period === "any" || period === "dates" ? edge(from, 0) : midnight(new Date(), -DAYS_BACK[period]),

@@ -1,6 +1,21 @@
-import { useRef } from "preact/hooks";
 import type { ImportProgress, ImportReport, InstalledBrowser } from "../../api/generated";
-import { act, ago, call, Card, count, Empty, Form, Loaded, Notice, Page, Switch, useCall } from "../kit";
+import {
+  act,
+  ago,
+  call,
+  Card,
+  count,
+  Empty,
+  FilePicker,
+  Form,
+  Loaded,
+  Notice,
+  Page,
+  sentence,
+  Switch,
+  useCall,
+} from "../kit";
+import { pathText } from "../topics/TopicPath";
 import { answerDates, cancelImport, started, startImport } from "./running";
 
 const POLL_MS = 400;
@@ -19,16 +34,13 @@ export function Import() {
     ({ running }) => (running !== null || started.get().isBusy) && POLL_MS,
   ).data;
   const isBusy = Boolean(mine.isBusy || status?.running);
-  const picker = useRef<HTMLInputElement>(null);
   const unfinished = status?.unfinished;
   return (
     <>
       {isBusy && <Progress running={status?.running} uploaded={mine.uploaded} />}
       {!isBusy && mine.error && (
         <Notice kind="error">
-          <p>
-            Nothing was imported. <Message text={mine.error} />
-          </p>
+          <p>Nothing was imported. {mine.error}</p>
         </Notice>
       )}
       {!isBusy && !mine.error && status?.last && <Report report={status.last} />}
@@ -42,7 +54,7 @@ export function Import() {
       )}
       <Card
         title="From a browser"
-        lead="Visits, bookmarks and past searches. The browser can stay open, and its files are not changed."
+        lead="Visits, bookmarks and past searches. The browser can stay open, and its files are not changed. With “Keep up”, Privet also learns from its new visits."
       >
         <Loaded of={useCall("browsers", {})}>
           {(browsers) =>
@@ -63,9 +75,9 @@ export function Import() {
         lead="Google Takeout, bookmarks from a browser or a read-later service, a table of visits, or a folder of notes."
       >
         <Form class="row" onSubmit={(text) => !isBusy && startImport(text("path"))}>
-          <button type="button" disabled={isBusy} onClick={() => picker.current?.click()}>
+          <FilePicker disabled={isBusy} onPick={startImport}>
             Choose a file…
-          </button>
+          </FilePicker>
           <input
             class="grow"
             name="path"
@@ -76,15 +88,6 @@ export function Import() {
           />
           <button disabled={isBusy}>Import</button>
         </Form>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          onChange={({ currentTarget }) => {
-            const file = currentTarget.files?.[0];
-            if (file) void startImport(file).then(() => (currentTarget.value = ""));
-          }}
-        />
       </Card>
     </>
   );
@@ -102,7 +105,7 @@ function Browser({ profile, isBusy }: { profile: InstalledBrowser; isBusy: boole
       <div class="grow">
         <strong>{browser}</strong> <span class="muted">{name}</span>
         <p class="small muted">{last_learned ? `Last learned ${ago(last_learned)}` : "Not imported yet"}</p>
-        {trouble && <Notice kind="warning">{trouble}</Notice>}
+        {trouble && <Notice kind="warning">{sentence(trouble)}</Notice>}
       </div>
       <Switch
         label={
@@ -140,11 +143,6 @@ function Progress({ running, uploaded }: { running?: ImportProgress | null; uplo
   );
 }
 
-/** The importers' messages put the names of fields between backticks. */
-const Message = ({ text }: { text: string }) => (
-  <>{text.split("`").map((part, place) => (place % 2 ? <code>{part}</code> : part))}</>
-);
-
 function headingOf(report: ImportReport): { title: string; lead: string } {
   const { visits, new_visits, skipped, broken } = report;
   const lead = `${count(visits, "visit")} read, ${new_visits.toLocaleString("en")} of them new.`;
@@ -160,10 +158,10 @@ function headingOf(report: ImportReport): { title: string; lead: string } {
 function Report({ report }: { report: ImportReport }) {
   const { pages, problems, broken, fault } = report;
   const counts = [
-    [pages.public, "public"],
+    [pages.public, "not private"],
     [pages.private, "private"],
-    [pages.unplaced, "unplaced"],
-    [pages.doubtful, "doubtful"],
+    [pages.doubtful, "maybe private"],
+    [pages.unplaced, "with no topic"],
     [report.searches, "searches"],
     [report.skipped, "skipped"],
   ] as const;
@@ -171,15 +169,26 @@ function Report({ report }: { report: ImportReport }) {
     <div role="status">
       <Card {...headingOf(report)}>
         <ul class="counts" hidden={report.visits === 0}>
-          {counts.map(([number, name]) => (
-            <li>
-              <strong>{number.toLocaleString("en")}</strong> {name}
-            </li>
-          ))}
+          {counts
+            .filter(([number]) => number > 0)
+            .map(([number, name]) => (
+              <li>
+                <strong>{number.toLocaleString("en")}</strong> {name}
+              </li>
+            ))}
         </ul>
-        {pages.pending > 0 && <small>{count(pages.pending, "page")} will get topics later.</small>}
+        {pages.doubtful > 0 && (
+          <small>
+            Private pages are hidden. Those that may be private are shown. Neither kind affects what is sent.
+          </small>
+        )}
+        {pages.pending > 0 && (
+          <small>{count(pages.pending, "page")} will get topics once the language model has read them.</small>
+        )}
         {report.marked.length > 0 && (
-          <small>Marked as sensitive, as where the file was exported: {report.marked.join(", ")}.</small>
+          <small>
+            These topics are private now, as where the file was exported: {report.marked.map(pathText).join(", ")}.
+          </small>
         )}
         {report.kept_private > 0 && (
           <small>
@@ -189,9 +198,7 @@ function Report({ report }: { report: ImportReport }) {
         )}
         {fault && (
           <Notice kind="error">
-            <p>
-              <Message text={fault} />
-            </p>
+            <p>{sentence(fault)}</p>
           </Notice>
         )}
         {report.needs_date_order && (
@@ -209,9 +216,7 @@ function Report({ report }: { report: ImportReport }) {
             </summary>
             <ul class="small muted">
               {problems.map((problem) => (
-                <li>
-                  <Message text={problem} />
-                </li>
+                <li>{sentence(problem)}</li>
               ))}
             </ul>
           </details>

@@ -1,8 +1,6 @@
 // An import goes on when its screen is left.
-import type { DateOrder, ImportReport } from "../../api/generated";
-import { act, call, createStore, messageOf, refresh } from "../kit";
-
-const PART_BYTES = 4 << 20;
+import type { DateOrder } from "../../api/generated";
+import { act, call, createStore, messageOf, refresh, upload } from "../kit";
 
 /** `uploaded` is the share of a picked file that has arrived, until all has. `error` stands until the next import. */
 export const started = createStore<{ isBusy: boolean; uploaded?: number; error?: string }>({ isBusy: false });
@@ -21,7 +19,7 @@ async function run(work: () => Promise<unknown>): Promise<boolean> {
 
 /** Takes a path on this machine, or a file that the user picked. */
 export const startImport = (source: string | File) =>
-  run(() => (typeof source === "string" ? call("import", { path: source }) : upload(source)));
+  run(() => (typeof source === "string" ? call("import", { path: source }) : importPicked(source)));
 
 export const answerDates = (date_order: DateOrder) => run(() => call("import_again", { date_order }));
 
@@ -30,22 +28,17 @@ export function cancelImport() {
   return act(() => call("cancel_import", {}));
 }
 
-async function upload(file: File): Promise<ImportReport | undefined> {
+async function importPicked(file: File) {
   const { signal } = (uploading = new AbortController());
-  let upload: number | null = null;
-  for (let start = 0; upload === null || start < file.size; start += PART_BYTES) {
-    started.set({ isBusy: true, uploaded: start / (file.size || 1) });
-    upload = await call("upload_part", { upload, base64: await base64(file.slice(start, start + PART_BYTES)) });
-    if (signal.aborted) return undefined;
+  try {
+    const number = await upload(file, (uploaded) => {
+      signal.throwIfAborted();
+      started.set({ isBusy: true, uploaded });
+    });
+    signal.throwIfAborted();
+    started.set({ isBusy: true });
+    await call("import_upload", { upload: number, name: file.name });
+  } catch (error) {
+    if (error !== signal.reason) throw error;
   }
-  started.set({ isBusy: true });
-  return call("import_upload", { upload, name: file.name });
 }
-
-const base64 = (part: Blob) =>
-  new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(part);
-  });

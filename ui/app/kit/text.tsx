@@ -31,10 +31,12 @@ export const Highlighted = ({ spans }: { spans: Span[] }) => (
   <>{spans.map(({ text, hit }) => (hit ? <mark>{text}</mark> : text))}</>
 );
 
-/** A message names settings in backticks. */
-export const WithCode = ({ text }: { text: string }) => (
-  <>{text.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>
-);
+/** Such as "a, b and c". */
+export const enumerated = (parts: string[]) => new Intl.ListFormat("en-GB").format(parts);
+
+/** A screen says this before it uses the word. */
+export const HINT_IS =
+  "A hint is a word or two about your interests, such as “wildlife”, that Privet can add to a query with several meanings.";
 
 export const isWebAddress = (url: string) => /^https?:\/\//i.test(url);
 

@@ -1,10 +1,9 @@
 // What each engine could know, beside the real profile.
 import { useState } from "preact/hooks";
-import type { Exposure, TopicView } from "../../api/generated";
+import type { Exposure } from "../../api/generated";
+import { engineName } from "../engines/names";
 import { Card, count, Empty, Loaded, PrivateHidden, Select, useCall, useShowPrivate } from "../kit";
-import { TopicPath } from "../topics/TopicPath";
-
-const FIRST = 8;
+import { Bars, interests } from "../topics/Bars";
 
 export function Knowledge() {
   const show_private = useShowPrivate();
@@ -13,15 +12,20 @@ export function Knowledge() {
   const [chosen, setChosen] = useState<string>();
   const engines = exposures.data?.toSorted((a, b) => b.requests - a.requests) ?? [];
   const exposure = engines.find(({ engine }) => engine === chosen) ?? engines[0];
-  const options = engines.map(({ engine, requests }) => [engine, `${engine} (${requests})`] as const);
+  const options = engines.map(({ engine, requests }) => [engine, `${engineName(engine)} (${requests})`] as const);
+  const name = exposure ? engineName(exposure.engine) : "an engine";
+  const note = (path: string) =>
+    exposure?.topics.some((shown) => `${shown.path}/`.startsWith(`${path}/`)) && `seen by ${name}`;
   return (
     <div class="columns knowledge">
-      <Card title="What Privet knows" lead="Your real profile. It stays on this machine.">
-        <Loaded of={topics}>{(views) => <Bars rows={interests(views, exposure)} none="Nothing to show yet." />}</Loaded>
+      <Card title="What Privet knows" lead="Your interests, from all that you have read. They stay on this machine.">
+        <Loaded of={topics}>
+          {(views) => <Bars rows={interests(views, ({ path }) => note(path))} none="Nothing to show yet." />}
+        </Loaded>
         <PrivateHidden>Private reading is left out until you press “Show private”.</PrivateHidden>
       </Card>
       <Card
-        title={`What ${exposure?.engine ?? "an engine"} could know`}
+        title={`What ${name} could know`}
         lead={exposure && `From ${count(exposure.requests, "request")}, of which ${exposure.hints} had a hint.`}
         actions={
           engines.length > 1 && (
@@ -35,27 +39,6 @@ export function Knowledge() {
       </Card>
     </div>
   );
-}
-
-interface Row {
-  path: string;
-  weight: number;
-  note: string;
-  isPrivate?: boolean;
-}
-
-/** Topics of the second level: the first is too broad to recognise oneself in. */
-function interests(views: TopicView[], exposure?: Exposure): Row[] {
-  const isShown = (path: string) => exposure?.topics.some((shown) => `${shown.path}/`.startsWith(`${path}/`));
-  return views
-    .filter(({ path, support }) => support > 0 && path.split("/").length === 2)
-    .sort((a, b) => b.support - a.support)
-    .map(({ path, support, private: isPrivate }) => ({
-      path,
-      weight: support,
-      isPrivate,
-      note: isShown(path) ? `seen by ${exposure?.engine}` : "",
-    }));
 }
 
 function Exposed({ exposure }: { exposure: Exposure }) {
@@ -76,37 +59,10 @@ function Exposed({ exposure }: { exposure: Exposure }) {
       )}
       <label class="field budget">
         <small>
-          Its budget: hints have named {budget_spent} of the {count(budget, "topic")} that it may see in {budget_days}{" "}
-          days.
+          Hints may show it at most {count(budget, "topic")} in {budget_days} days, and have shown it {budget_spent}.
         </small>
         <progress value={budget_spent} max={budget || 1} />
       </label>
-    </>
-  );
-}
-
-function Bars({ rows, none }: { rows: Row[]; none: string }) {
-  const [showsAll, setShowsAll] = useState(false);
-  const most = rows[0]?.weight;
-  if (!most) return <Empty>{none}</Empty>;
-  return (
-    <>
-      <ul class="bars">
-        {(showsAll ? rows : rows.slice(0, FIRST)).map(({ path, weight, note, isPrivate }) => (
-          <li>
-            <span>
-              <TopicPath path={path} linked />
-            </span>
-            <small>{note}</small>
-            <span class={isPrivate ? "bar private" : "bar"} style={{ width: `${(100 * weight) / most}%` }} />
-          </li>
-        ))}
-      </ul>
-      {rows.length > FIRST && (
-        <button class="quiet" onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? "Show fewer" : `Show all ${rows.length}`}
-        </button>
-      )}
     </>
   );
 }

@@ -1,4 +1,5 @@
-import { Card, dateTime, Empty, Icon, Loaded, More, Page, useCall, useShowPrivate } from "../kit";
+import { engineName } from "../engines/names";
+import { Card, dateTime, Empty, HINT_IS, Icon, Loaded, More, Page, useCall, useShowPrivate } from "../kit";
 import { pathText } from "../topics/TopicPath";
 import { Knowledge } from "./Knowledge";
 
@@ -6,11 +7,14 @@ export function Ledger() {
   return (
     <Page
       wide
-      title="Ledger"
-      lead="Every request that Privet has made, and what the engines could work out from them. What was sent cannot be recalled."
+      title="What was sent"
+      lead={`Every request that Privet has made, and what the engines could work out from them. ${HINT_IS}`}
     >
       <Knowledge />
-      <Card title="Every request" lead="Browsing that Privet only relays is not listed.">
+      <Card
+        title="Every request"
+        lead="What was sent cannot be recalled. Pages that your browser loads through Privet’s proxy are not listed."
+      >
         <Entries />
       </Card>
     </Page>
@@ -36,7 +40,7 @@ function Entries({ before }: { before?: number }) {
               {entries.map(({ time, recipient, text, why, topics, filters, in_memory_only, unsent }) => (
                 <tr>
                   <td class="muted">{dateTime(time)}</td>
-                  <td>{recipient}</td>
+                  <td>{engineName(recipient)}</td>
                   <td>
                     {text === null ? (
                       <span class="badge private">
@@ -45,10 +49,10 @@ function Entries({ before }: { before?: number }) {
                     ) : (
                       <code>{text}</code>
                     )}
-                    {filters && <div class="small muted">With {filters}</div>}
+                    {filters && <div class="small muted">Asked for: {filters}</div>}
                   </td>
                   <td>
-                    {why} {in_memory_only && <span class="badge">In memory only</span>}
+                    {why} {in_memory_only && <span class="badge">Listed until Privet closes</span>}
                     {unsent && <span class="badge">Not sent: no connection</span>}
                     {topics.map((path) => (
                       <div class="small muted">{pathText(path)}</div>

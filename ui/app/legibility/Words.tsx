@@ -5,7 +5,7 @@ import { Card, changeSettings, choose, Field, Form, Radios, useCall, useDraft } 
 const TRANSLATORS = [
   ["", "Off"],
   ["browser", "The browser's translator", "It works on this device. Recent versions of Chrome have one."],
-  ["server", "A LibreTranslate server", "It gets each passage that you ask about, and the ledger lists them."],
+  ["server", "A LibreTranslate server", "It gets each passage that you ask about, and they are listed under “Sent”."],
 ] as const;
 
 export function Glossary() {
@@ -41,11 +41,18 @@ export function Glossary() {
 }
 
 export function Translation({ settings }: { settings: LegibilitySettings }) {
-  const saved = ["", "browser"].includes(settings.translator) ? settings.translator : "server";
+  const saved = ["", "browser"].find((word) => word === settings.translator.trim().toLowerCase()) ?? "server";
   const [kind, setKind] = useDraft(saved);
   const save = async (text: (name: string) => string) => {
     const server = kind === "server" && { translator: text("server").trim(), translator_key: text("key").trim() };
-    await changeSettings({ legibility: { translator: kind, translator_key: "", language: text("language").trim() || settings.language, ...server } });
+    await changeSettings({
+      legibility: {
+        translator: kind,
+        translator_key: "",
+        language: text("language").trim() || settings.language,
+        ...server,
+      },
+    });
   };
   return (
     <Card title="Translation" lead="One passage at a time, when you ask in the menu.">
@@ -54,7 +61,12 @@ export function Translation({ settings }: { settings: LegibilitySettings }) {
         {kind === "server" && (
           <div class="columns">
             <Field label="Server">
-              <input name="server" required placeholder="http://127.0.0.1:5000" defaultValue={saved === "server" ? settings.translator : ""} />
+              <input
+                name="server"
+                required
+                placeholder="http://127.0.0.1:5000"
+                defaultValue={saved === "server" ? settings.translator : ""}
+              />
             </Field>
             <Field label="API key, if it needs one">
               <input name="key" type="password" defaultValue={settings.translator_key} />

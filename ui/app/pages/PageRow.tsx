@@ -56,7 +56,7 @@ export function PageRow({ page, when, isPrivate, hasSnippet, children }: Props) 
       <Menu
         label={`More about ${page.title}`}
         items={[
-          page.standing === "doubtful" && ["Why is it doubtful?", () => setAsking(true)],
+          page.standing === "doubtful" && ["Why may it be private?", () => setAsking(true)],
           ["Correct the topic…", () => setCorrecting(true)],
           page.topic_corrected && ["Take back the correction", () => setTopic(null)],
           [

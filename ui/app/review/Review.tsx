@@ -54,7 +54,10 @@ function Part({ offset }: { offset: number }) {
             </More>
           )}
           {exceptions.length > 0 && (
-            <Card title="You said that these aren’t private" lead="Remove one to have it judged by your marks again.">
+            <Card
+              title="You said that these aren’t private"
+              lead="Remove one to have it judged by your private topics again."
+            >
               <Rules rules={exceptions.map(([name, removal]) => ({ name, removal }))} />
             </Card>
           )}

@@ -14,7 +14,7 @@ export const notPrivate = (matter: Matter, whole_site = false) =>
 async function clearSite(matter: Matter, { site, private_on_site }: Explanation): Promise<boolean> {
   const agreed = await ask({
     title: `Nothing on ${site} is private?`,
-    text: `It has ${count(private_on_site, "private page")} now. Its pages, and those that you read there later, will be shown, and may shape a hint or a share whatever they seem to be about. Marks that you add later still apply.`,
+    text: `It has ${count(private_on_site, "private page")} now. Its pages, and those that you read there later, will be shown, and can affect what is sent or shared, whatever they seem to be about. Topics that you make private later still apply.`,
     action: "Nothing there is private",
   });
   return agreed && notPrivate(matter, true);
@@ -24,16 +24,16 @@ export function WhyDialog({ matter, onClose }: { matter: Matter; onClose: () => 
   const explained = useCall("why_private", matter);
   const standing = explained.data?.standing;
   return (
-    <Dialog title={standing === "doubtful" ? "Why it is doubtful" : "Why it is private"} onClose={onClose}>
+    <Dialog title={standing === "doubtful" ? "Why it may be private" : "Why it is private"} onClose={onClose}>
       <Loaded of={explained}>
         {(found) => (
           <>
             <p>{found.why}</p>
             <p class="small muted">
               {standing === "private" && "It stays off the screen, and changes nothing that is sent."}
-              {standing === "doubtful" && "It is shown, but feeds no hint and no share."}
+              {standing === "doubtful" && "It is shown, but changes nothing that is sent or shared."}
               {standing !== "private" && standing !== "doubtful" && "Only the way that you came to it was private."}
-              {"text" in matter && matter.text && " Your answer holds for all of its page."}
+              {"text" in matter && matter.text && " Your answer holds for the whole page that it is on."}
             </p>
             <div class="row end">
               {found.can_be_cleared && found.site && (

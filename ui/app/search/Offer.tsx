@@ -1,4 +1,5 @@
 import type { SearchView } from "../../api/generated";
+import { engineName } from "../engines/names";
 import { act, call } from "../kit";
 import { nameOf } from "../topics/tree";
 
@@ -17,7 +18,7 @@ export function Offer({ view, onAccept }: { view: SearchView; onAccept: () => vo
         Also search <em>{offer.query === view.query ? `with ${topics}` : offer.query}</em>
       </button>
       <p class="small muted">
-        This would tell {offer.engine} that you read about {topics}.
+        This would tell {engineName(offer.engine)} that you read about {topics}.
       </p>
     </div>
   );

@@ -1,5 +1,6 @@
 import { useRef } from "preact/hooks";
 import type { ResultView, SearchView } from "../../api/generated";
+import { engineName } from "../engines/names";
 import { act, ago, call, Highlighted, Icon, Menu, useStatus } from "../kit";
 import type { MenuItem } from "../kit/overlays";
 import { openLegibility } from "../legibility";
@@ -78,7 +79,7 @@ export function Result({ result, view, explains, picture, onReorder }: Props) {
               {why}
             </span>
           )}
-          <span class="clip">{result.engines.join(", ")}</span>
+          <span class="clip">{result.engines.map(engineName).join(", ")}</span>
         </p>
       </div>
       {isOwner && (

@@ -1,6 +1,7 @@
 import { Fragment } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SearchRequest, SearchView } from "../../api/generated";
+import { engineName } from "../engines/names";
 import {
   ago,
   count,
@@ -110,7 +111,7 @@ function Found({
           <Corrections view={view} request={request} />
           {thumbnails.confirm && (
             <Notice kind="private">
-              <p>This query may be private, and the sites that hold its pictures could guess it.</p>
+              <p>This query seems private, and the sites that hold its pictures could guess it.</p>
               <button onClick={thumbnails.confirm}>Load the pictures</button>
             </Notice>
           )}
@@ -185,8 +186,8 @@ function Found({
 function tally({ done, waiting, failures, blocked }: SearchView, shown: number): string {
   const parts = [
     shown > 0 && count(shown, "result"),
-    !done && (waiting.length ? `Waiting for ${waiting.join(", ")}…` : "Searching…"),
-    failures.length > 0 && `${failures.map(({ engine }) => engine).join(", ")} failed`,
+    !done && (waiting.length ? `Waiting for ${waiting.map(engineName).join(", ")}…` : "Searching…"),
+    failures.length > 0 && `${failures.map(({ engine }) => engineName(engine)).join(", ")} failed`,
     blocked > 0 && `${blocked} from blocked sites`,
   ];
   return parts.filter(Boolean).join(" · ");

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { Upcoming } from "../calendar";
 import { count, Notice, useStatus, useTitle } from "../kit";
 import { Recommendations } from "../recommend";
@@ -6,7 +7,9 @@ import { SearchBox } from "./SearchBox";
 
 export function Start() {
   const { profile } = useStatus();
-  return profile && !profile.setup_done ? <Setup /> : <Home />;
+  // A restored backup says that the first run is done, while it still has its last step to show.
+  const [isFirstRun, setFirstRun] = useState(profile?.setup_done === false);
+  return profile && isFirstRun ? <Setup onDone={() => setFirstRun(false)} /> : <Home />;
 }
 
 function Home() {
@@ -21,8 +24,8 @@ function Home() {
       </div>
       {profile?.offer_multilingual && (
         <Notice>
-          <p>Much of your reading is not in English. The multilingual encoder would understand it.</p>
-          <a href="/settings/general">See the encoders</a>
+          <p>Much of your reading is not in English. The multilingual language model would understand it.</p>
+          <a href="/settings/general">Choose the language model</a>
         </Notice>
       )}
       {profile && <Upcoming />}
@@ -43,9 +46,9 @@ function Standing() {
     return say("This browser is not paired: it gets plain results and teaches nothing.", "/pair", "Pair it");
   const { encoder, pages } = profile;
   if (encoder.state === "downloading")
-    return say("The encoder is downloading. Until it is here, results are not personalized.");
+    return say("The language model is downloading. Until it is here, results are not personalized.");
   if (encoder.state !== "ready")
-    return say("Results are not personalized until the encoder is here.", "/settings/general", "Download it");
+    return say("Results are not personalized until the language model is here.", "/settings/general", "Download it");
   if (paused) return say("Learning is paused. Results are still ranked with what Privet knows.");
   if (pages.pending > 1) return say(`Finding the topics of ${count(pages.pending, "page")}. You can search meanwhile.`);
   if (pages.public + pages.unplaced + pages.doubtful === 0)
@@ -54,5 +57,5 @@ function Standing() {
       "/settings/import",
       "Import your history for a head start",
     );
-  return say("Ranked on this machine with what you have read.", "/topics", "See your profile");
+  return say("Ranked on this machine with what you have read.", "/topics", "See what Privet has learned");
 }

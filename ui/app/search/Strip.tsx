@@ -1,5 +1,6 @@
 import type { SearchView, SentRequest } from "../../api/generated";
-import { count, Icon, useStatus } from "../kit";
+import { engineName } from "../engines/names";
+import { count, HINT_IS, Icon, useStatus } from "../kit";
 import { TopicPath } from "../topics/TopicPath";
 import { nameOf } from "../topics/tree";
 
@@ -14,7 +15,7 @@ export function Strip({ view }: { view: SearchView }) {
       <summary>
         <Icon name={isPrivate ? "lock" : "shield"} />
         <span class="sent clip">
-          {isPrivate && "This query may be private. "}
+          {isPrivate && "This query seems private. "}
           {!sent.length ? (
             view.done ? (
               "Nothing has left this machine."
@@ -23,17 +24,20 @@ export function Strip({ view }: { view: SearchView }) {
             )
           ) : hinted[0] ? (
             <>
-              Sent your query to {recipients(sent)}, and <Hinted request={hinted[0]} view={view} /> to{" "}
-              {recipients(hinted)}.
+              {recipients(sent)} got your query
+              {recipients(hinted) === recipients(sent) ? ", and also " : `. ${recipients(hinted)} also got `}
+              <Hinted request={hinted[0]} view={view} />.
             </>
           ) : (
             `Only your query was sent, to ${recipients(sent)}.`
           )}
-          {view.pages.flat().some((result) => result.has_thumbnail) && " Pictures are fetched from the sites that hold them."}
+          {view.pages.flat().some((result) => result.has_thumbnail) &&
+            " Pictures are fetched from the sites that hold them."}
         </span>
         <Icon name="right" />
       </summary>
       <div class="stack tight">
+        {/\bhint/i.test(decision) && <p class="muted">{HINT_IS}</p>}
         <p class="decision">{decision}</p>
         {sent.length > 0 && (
           <table>
@@ -47,7 +51,7 @@ export function Strip({ view }: { view: SearchView }) {
             <tbody>
               {grouped(sent).map(({ engine, query, topics, filters, pages }) => (
                 <tr>
-                  <td>{engine}</td>
+                  <td>{engineName(engine)}</td>
                   <td>
                     <code>{query}</code>
                     <div class="muted">
@@ -72,15 +76,16 @@ export function Strip({ view }: { view: SearchView }) {
           <details>
             <summary class="muted">How the hint was worked out</summary>
             <p>
-              Of the {count(generalization.seed, "topic")} in your public reading that fit this query,{" "}
-              {generalization.pruned} were left out so as to say less about you. What is left carries a risk of{" "}
-              {generalization.risk.toFixed(2)}, and your limit is {generalization.limit.toFixed(2)}.
+              Of the {count(generalization.seed, "topic")} in your reading that fit this query, {generalization.pruned}{" "}
+              were left out so as to say less about you. On a scale from 0 to 1 of how close it comes to your private
+              topics, what is left scores {generalization.risk.toFixed(2)}. Your setting allows up to{" "}
+              {generalization.limit.toFixed(2)}.
             </p>
           </details>
         )}
         <p>
           An engine also sees your IP address, unless a proxy is set.{" "}
-          {isOwner && <a href="/ledger">The ledger lists every request.</a>}
+          {isOwner && <a href="/ledger">See all that was sent.</a>}
         </p>
       </div>
     </details>
@@ -97,7 +102,7 @@ function Hinted({ request, view }: { request: SentRequest; view: SearchView }) {
 }
 
 function recipients(requests: SentRequest[]): string {
-  const names = [...new Set(requests.map(({ engine }) => engine))];
+  const names = [...new Set(requests.map(({ engine }) => engineName(engine)))];
   return names.length > 2 ? count(names.length, "engine") : names.join(" and ");
 }
 

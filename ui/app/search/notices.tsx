@@ -1,6 +1,7 @@
 // Why a search has fewer results than it might.
 import type { SearchRequest, SearchView } from "../../api/generated";
-import { Card, Icon, Notice, OutsideLink, useStatus, WithCode } from "../kit";
+import { engineName } from "../engines/names";
+import { Card, Icon, Notice, OutsideLink, plainly, useStatus } from "../kit";
 import { remember, startSearch } from "./request";
 
 export function Consent({ request }: { request: SearchRequest }) {
@@ -30,7 +31,7 @@ export function Concealed({ reveal }: { reveal: () => void }) {
     <Notice kind="private">
       <p>
         {isOwner
-          ? "This search is hidden, because it may be private or was to leave no trace."
+          ? "This search is hidden, because it seems private or was to leave no trace."
           : "This search is hidden, because a browser that is not paired cannot tell whether it is private."}
       </p>
       <button onClick={reveal}>Show this search</button>
@@ -40,7 +41,7 @@ export function Concealed({ reveal }: { reveal: () => void }) {
 
 const REMEDIES = {
   no_proxy: ["/settings/privacy", "Set a proxy"],
-  local_only: ["/settings/privacy", "Change the route for private queries"],
+  local_only: ["/settings/privacy", "Choose what happens to private queries"],
   no_engines: ["/settings/engines", "Choose engines"],
   unpaired: ["/pair", "Pair this browser"],
 } as const;
@@ -50,7 +51,7 @@ export function Held({ view, request }: { view: SearchView; request: SearchReque
   if (view.hold === "ask") {
     return (
       <Notice kind="private">
-        <p>Send this query as typed, to one engine and with no hint?</p>
+        <p>This query seems private. Send it as typed, to one engine only?</p>
         <button class="primary" onClick={() => startSearch({ ...request, confirmed: true }, { replace: true })}>
           Send it
         </button>
@@ -80,11 +81,11 @@ export function Failures({ view }: { view: SearchView }) {
       {view.failures.map(({ engine, kind, message, own_site }) => (
         <Notice kind="warning">
           <p>
-            <strong>{engine}</strong> <WithCode text={message} />
+            <strong>{engineName(engine)}</strong> {plainly(message)}.
           </p>
           {own_site && (
             <OutsideLink url={own_site}>
-              Search at {engine} itself <Icon name="outside" />
+              Search at {engineName(engine)} itself <Icon name="outside" />
             </OutsideLink>
           )}
           {own_site && kind === "blocked" && isOwner && (
@@ -110,7 +111,7 @@ export function NextEngine({ view, onAsk }: { view: SearchView; onAsk: () => voi
     <Notice kind="private">
       <p>Only one engine is asked at a time, so that few learn what you searched for. {reason}</p>
       <button class="primary" onClick={ask}>
-        Ask {engine}
+        Ask {engineName(engine)}
       </button>
     </Notice>
   );
@@ -123,7 +124,7 @@ export function Elsewhere({ view }: { view: SearchView }) {
     <p class="row small">
       {view.elsewhere.map(({ engine, url }) => (
         <OutsideLink url={url}>
-          See {view.category} at {engine} <Icon name="outside" />
+          See {view.category} at {engineName(engine)} <Icon name="outside" />
         </OutsideLink>
       ))}
     </p>

@@ -1,17 +1,6 @@
 import { useState } from "preact/hooks";
 import type { ForgetRequest } from "../../api/generated";
-import {
-  Card,
-  changeSettings,
-  count,
-  Field,
-  Form,
-  Loaded,
-  Page,
-  Select,
-  useCall,
-  useStatus,
-} from "../kit";
+import { Card, changeSettings, count, Field, Form, Loaded, Page, Select, useCall, useStatus } from "../kit";
 import { TopicField } from "../review/TopicField";
 import { Backup, Export } from "./copies";
 import { confirmExpiry, forget } from "./forget";
@@ -28,7 +17,10 @@ export function Data() {
       }
     >
       <Forget />
-      <Card title="How long history is kept" lead="Older visits and ledger entries are erased by themselves.">
+      <Card
+        title="How long history is kept"
+        lead="Older visits, and the records of what was sent, are erased by themselves."
+      >
         <Loaded of={useCall("settings", {})}>{({ privacy }) => <Retention days={privacy.retention_days} />}</Loaded>
       </Card>
       <div class="columns">
@@ -76,7 +68,10 @@ function Forget() {
     return forget(request, what ?? SCOPES.find(([value]) => value === scope)?.[1] ?? "");
   };
   return (
-    <Card title="Forget" lead="Erases pages, searches and their ledger entries for good. Marks and rules stay.">
+    <Card
+      title="Forget"
+      lead="Erases pages, searches and the records of what was sent, for good. You see what goes first."
+    >
       <div class="row fields">
         <Field label="What to forget">
           <Select<Scope> label="What to forget" value={scope} options={SCOPES} onChange={setScope} />
@@ -90,7 +85,7 @@ function Forget() {
           )}
           {scope === "since" && (
             <Field label="Day">
-              <input name="day" type="date" required max="9999-12-31" />
+              <input name="day" type="date" required max="2999-12-31" />
             </Field>
           )}
           <button class="danger">Forget…</button>

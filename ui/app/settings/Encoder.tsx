@@ -1,15 +1,15 @@
 import { useEffect } from "preact/hooks";
 import type { Model } from "../../api/generated";
-import { act, call, changeSettings, createStore, Icon, Notice, Radios, refresh, useStatus } from "../kit";
+import { call, changeSettings, createStore, Icon, Notice, Radios, refresh, sentence, useStatus } from "../kit";
 import { loadStatus } from "../kit/state";
 import { isProxyUnsaved } from "./ProxyForm";
 
 const POLL_MS = 300;
 const isFetching = createStore(false);
-const megabytes = (bytes: number) => Math.round(bytes / 1e6);
+export const megabytes = (bytes: number) => Math.round(bytes / 1e6);
 
 const MODELS = [
-  ["english", "English", "Small and quick. A query in another language gets no hint, and takes the private route."],
+  ["english", "English", "Small and quick. A query in another language is treated as private."],
   ["multilingual", "Multilingual", "About 50 languages. Larger and slower. Your pages are read again after a change."],
 ] as const;
 
@@ -21,29 +21,31 @@ export function EncoderChoice({ encoder }: { encoder: Model }) {
     <>
       {(isForeignHistory || isForeignSystem) && (
         <Notice>
-          {isForeignHistory ? "Much of your reading" : "Your system"} is not in English, so the multilingual encoder
-          would serve you better.
+          {isForeignHistory ? "Much of your reading" : "Your system"} is not in English, so the multilingual model would
+          serve you better.
         </Notice>
       )}
       <Radios<Model>
-        label="Encoder"
+        label="Language model"
         value={encoder}
         options={MODELS}
         onChange={(encoder) => changeSettings({ encoder })}
       />
-      <Encoder />
     </>
   );
 }
 
-async function download() {
+/** A failure shows in the status. */
+export async function download() {
   isFetching.set(true);
-  await act(() => call("fetch_encoder", {}));
+  await call("fetch_encoder", {}).catch(() => undefined);
+  await loadStatus().catch(() => undefined);
   isFetching.set(false);
+  refresh();
 }
 
 /** The chosen encoder's state, with its download. */
-function Encoder() {
+export function Encoder() {
   const encoder = useStatus().profile?.encoder;
   const fetching = isFetching.use();
   const mustWait = isProxyUnsaved.use();
@@ -55,25 +57,25 @@ function Encoder() {
     return (
       <label class="field">
         <small>
-          Downloading: {megabytes(encoder.done)} of {megabytes(encoder.bytes)} MB
+          Downloading the language model: {megabytes(encoder.done)} of {megabytes(encoder.bytes)} MB
         </small>
         <progress value={encoder.done} max={encoder.bytes} />
       </label>
     );
   }
-  if (fetching || encoder?.state === "downloading") return <p role="status">Preparing the encoder…</p>;
+  if (fetching || encoder?.state === "downloading") return <p role="status">Preparing the language model…</p>;
   if (encoder?.state === "ready") {
     return (
       <p role="status">
         <span class="badge good">
-          <Icon name="check" /> The encoder is ready
+          <Icon name="check" /> The language model is ready
         </span>
       </p>
     );
   }
   return (
     <>
-      {encoder?.state === "failed" && <Notice kind="error">{encoder.message}</Notice>}
+      {encoder?.state === "failed" && <Notice kind="error">{sentence(encoder.message)}</Notice>}
       <div class="row">
         <button class="primary" disabled={mustWait} onClick={download}>
           {encoder?.state === "missing" ? `Download (${megabytes(encoder.bytes)} MB)` : "Try again"}

@@ -1,25 +1,29 @@
 // What a forget takes, and what only may belong.
-import type { Also, ForgetPreview, Forgotten, Listed, Listing } from "../../api/generated";
-import { count, Icon, Switch } from "../kit";
+import type { Also, Counted, ForgetPreview, Forgotten, Listed, ListedAs, Listing } from "../../api/generated";
+import { count, enumerated, Icon, Switch } from "../kit";
 import { showPrivate } from "../kit/state";
 
+export const sentRecords = (number: number) => count(number, "record of what was sent", "records of what was sent");
+export const counted = ({ what, count }: Counted) => `${count.toLocaleString("en")} ${what}`;
+
 export const amounts = ({ visits, pages, ledger_entries, others }: ForgetPreview | Forgotten) =>
-  [
-    `${count(visits, "visit")} to ${count(pages, "page or search", "pages and searches")}, and ${count(ledger_entries, "ledger entry", "ledger entries")}.`,
-    ...others.map(({ what, count }) => `Also ${what}: ${count}.`),
-  ].join(" ");
+  `${enumerated([
+    ...(visits ? [count(visits, "visit")] : pages ? [count(pages, "page")] : []),
+    ...(ledger_entries ? [sentRecords(ledger_entries)] : []),
+    ...others.map(counted),
+  ])}.`;
+
+const NOTES: Partial<Record<ListedAs, string>> = { passage: "a passage", watch: "no longer watched" };
 
 function Entry({ listed: { kind, title, url, visits, is_partial } }: { listed: Listed }) {
   const place = kind === "search" ? "A search" : url.replace(/^https?:\/\/(www\.)?/, "");
   return (
     <>
-      <span class="entry">
+      <span class="entry" title={`${title}\n${place}`.trim()}>
         <span class="clip">{title || place}</span>
-        <small class="clip muted">{place}</small>
+        {title && <small class="clip muted">{place}</small>}
       </span>
-      <small class="muted">
-        {kind === "passage" ? "a passage" : `${count(visits, "visit")}${is_partial ? "; others stay" : ""}`}
-      </small>
+      <small class="muted">{NOTES[kind] ?? `${count(visits, "visit")}${is_partial ? "; others stay" : ""}`}</small>
     </>
   );
 }
@@ -32,7 +36,8 @@ function Rest({ of: { first, count: all, hidden } }: { of: Listing }) {
       {hidden > 0 && (
         <p class="row small muted">
           <span>
-            <Icon name="lock" /> {hidden.toLocaleString()} of them {hidden === 1 ? "is" : "are"} private, and not listed.
+            <Icon name="lock" /> {hidden.toLocaleString()} of them {hidden === 1 ? "is" : "are"} private, and not
+            listed.
           </span>
           <button class="quiet" onClick={() => showPrivate.set(true)}>
             Show private
@@ -64,11 +69,12 @@ export function Going({ preview }: { preview: ForgetPreview }) {
 export function Maybe({ of, also, onChange }: { of: Listing; also: Also; onChange: (also: Also) => void }) {
   if (!of.count) return null;
   const ticked = also === "all" ? of.first.map(({ id }) => id) : also === "none" ? [] : also.these;
-  const tick = (id: string, on: boolean) => onChange({ these: on ? [...ticked, id] : ticked.filter((it) => it !== id) });
+  const tick = (id: string, on: boolean) =>
+    onChange({ these: on ? [...ticked, id] : ticked.filter((it) => it !== id) });
   return (
     <>
-      <strong>These only may belong. They stay unless you tick them.</strong>
-      <ul class="list forget-list" aria-label="What only may belong" hidden={!of.first.length}>
+      <strong>Privet is not sure that these belong. They stay unless you tick them.</strong>
+      <ul class="list forget-list" aria-label="What Privet is not sure about" hidden={!of.first.length}>
         {of.first.map((listed) => (
           <li key={listed.id}>
             <label>

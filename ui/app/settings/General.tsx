@@ -1,6 +1,6 @@
 import type { DesktopSettings } from "../../api/generated";
 import { Card, changeSettings, Field, Form, Loaded, Page, Switch, useCall, useStatus } from "../kit";
-import { EncoderChoice } from "./Encoder";
+import { Encoder, EncoderChoice } from "./Encoder";
 
 declare global {
   interface Window {
@@ -24,10 +24,11 @@ export function General() {
         {({ encoder, desktop }) => (
           <>
             <Card
-              title="Encoder"
-              lead="A small language model that runs on this machine and tells what a page is about."
+              title="Language model"
+              lead="It runs on this machine, and tells Privet what a page is about and whether it is private."
             >
               <EncoderChoice encoder={encoder} />
+              <Encoder />
             </Card>
             <Desktop desktop={desktop} />
           </>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { BangSource } from "../../api/generated";
-import { act, ask, call, count, Field, useCall, useSettled } from "../kit";
+import { act, ask, call, count, FilePicker, useCall, useSettled } from "../kit";
 
 export function ImportedBangs() {
   const [typed, setTyped] = useState("");
@@ -14,11 +14,6 @@ export function ImportedBangs() {
         `Imported ${count(imported, "bang")}.${skipped ? ` Left out ${skipped} that only work at the list’s own engine.` : ""}`,
     );
     setBusy(false);
-  };
-  const addFile = async (input: HTMLInputElement) => {
-    const text = await input.files?.[0]?.text();
-    input.value = "";
-    if (text !== undefined) await add({ text });
   };
   const remove = async () => {
     const text = "Your own bangs and the built-in ones stay.";
@@ -40,15 +35,15 @@ export function ImportedBangs() {
         <button aria-disabled={isBusy} onClick={() => isBusy || add({ list: "kagi" })}>
           Download Kagi’s
         </button>
+        <FilePicker accept=".json,.js" onPick={async (file) => add({ text: await file.text() })}>
+          Import a saved list…
+        </FilePicker>
         {total > 0 && (
           <button class="quiet" onClick={remove}>
             Remove the imported bangs
           </button>
         )}
       </div>
-      <Field label="Or a file in the same format">
-        <input type="file" accept=".json,.js" onChange={({ currentTarget }) => addFile(currentTarget)} />
-      </Field>
       {total > 0 && (
         <input
           type="search"

@@ -1,10 +1,10 @@
 import type { Hints, PrivateRoute, Settings } from "../../api/generated";
-import { Card, changeSettings, Field, Loaded, Notice, Page, Radios, Select, Switch, useCall } from "../kit";
+import { Card, changeSettings, Field, HINT_IS, Loaded, Notice, Page, Radios, Select, Switch, useCall } from "../kit";
 import { ProxyForm } from "./ProxyForm";
 import { PrivacyLevel } from "../topics/PrivacyLevel";
 
 const ROUTES = [
-  ["one_engine", "Send it to one engine only", "The first in your list gets it as typed, with no hint."],
+  ["one_engine", "Send it to one engine only", "The first in your list gets it as typed, and nothing else."],
   ["ask", "Ask me each time", "Nothing is sent until you agree."],
   ["proxy", "Only through a proxy", "Without a proxy, such as Tor, nothing is sent."],
   ["local", "Never send it", "Only your own pages and documents are searched."],
@@ -16,17 +16,20 @@ const HINTS = [
 ] as const;
 
 const GENERALIZERS = [
-  ["refined", "GreedyIL, refined (recommended)"],
-  ["greedy_il", "GreedyIL"],
-  ["greedy_dp", "GreedyDP"],
+  ["refined", "The best that your setting allows (recommended)"],
+  ["greedy_il", "Leave out the least useful topic first (GreedyIL)"],
+  ["greedy_dp", "Keep the topics that tell meanings apart (GreedyDP)"],
 ] as const;
 
-export function PrivateQueries({ settings }: { settings: Settings }) {
+function PrivateQueries({ settings }: { settings: Settings }) {
   const route = settings.privacy.private_queries;
   return (
-    <Card title="When a query may be private" lead="It gets no hint, and stays off the screen afterwards.">
+    <Card
+      title="When a query seems private"
+      lead="Nothing is ever added to it, and it stays off the screen afterwards."
+    >
       <Radios<PrivateRoute>
-        label="Route for private queries"
+        label="What happens to a private query"
         value={route}
         options={ROUTES}
         onChange={(private_queries) => changeSettings({ privacy: { private_queries } })}
@@ -51,10 +54,7 @@ export function Privacy() {
       <Loaded of={useCall("settings", {})}>
         {(settings) => (
           <>
-            <Card
-              title="What engines may learn"
-              lead="When a query has several meanings, Privet can add a hint: a few general words for the meaning that you read about."
-            >
+            <Card title="What engines may learn" lead={HINT_IS}>
               <Radios<Hints>
                 label="When there is a hint"
                 value={settings.privacy.hints}
@@ -64,9 +64,9 @@ export function Privacy() {
               <PrivacyLevel level={settings.privacy.level} />
               <details>
                 <summary class="small muted">Advanced</summary>
-                <Field label="How a profile is pruned to a hint">
+                <Field label="How the words of a hint are chosen">
                   <Select
-                    label="How a profile is pruned to a hint"
+                    label="How the words of a hint are chosen"
                     value={settings.privacy.generalizer}
                     options={GENERALIZERS}
                     onChange={(generalizer) => changeSettings({ privacy: { generalizer } })}

@@ -1,49 +1,79 @@
 // Restoring a backup, and the account of what came in and what stayed out.
 import { useState } from "preact/hooks";
 import type { LeftOutBecause, Restored, RestoreRequest } from "../../api/generated";
-import { act, call, Card, count, Field, Form, Notice, toast } from "../kit";
+import { act, call, Card, count, enumerated, Field, FilePicker, Form, Notice, toast, upload } from "../kit";
 import { pathText } from "../topics/TopicPath";
+import { usualPath } from "./copies";
+import { counted, sentRecords } from "./ForgetLists";
 
 const REASONS: Record<LeftOutBecause, string> = {
-  hides_less: "since a restore makes nothing public",
+  hides_less: "since they would show something that is private here",
   chosen_here: "since you have chosen otherwise here",
   unusable: "since this version of Privet cannot use them",
 };
 
-const rules = (number: number) => count(number, "mark or rule", "marks and rules");
+const rules = (number: number) => count(number, "private topic or rule", "private topics and rules");
 
-export function Restore() {
-  const [last, setLast] = useState<[RestoreRequest, Restored]>();
-  const restore = (request: RestoreRequest) => {
+/** A key of the settings file, such as `privacy.retention_days`, as words. */
+const settingName = (key: string) => (key === "encoder" ? "language model" : key.replace(/[._]/g, " "));
+
+export const Restore = () => (
+  <Card title="Restore" lead="Adds a backup to what is here. It erases nothing, and what is private stays private.">
+    <RestoreForm />
+  </Card>
+);
+
+export function RestoreForm() {
+  const [source, setSource] = useState<string | File>("");
+  const [last, setLast] = useState<{ restored: Restored; again: (more: Partial<RestoreRequest>) => unknown }>();
+  const restore = (from: string | File, request: RestoreRequest) => {
     toast("Restoring…");
-    return act(async () => setLast([request, await call("restore", request)]), "The backup is restored.");
+    const work = async () => {
+      const restored = await (typeof from === "string"
+        ? call("restore", request)
+        : call("restore_upload", { upload: await upload(from), request }));
+      setLast({ restored, again: (more) => restore(from, { ...request, ...more }) });
+    };
+    return act(work, "The backup is restored.");
   };
+  const file = typeof source === "string" ? source : source.name;
   return (
-    <Card title="Restore" lead="Adds a backup to what is here. It erases nothing, and takes no mark off.">
-      <Form class="stack tight" onSubmit={(text) => restore({ file: text("file"), passphrase: text("passphrase") })}>
+    <>
+      <Form class="stack tight" onSubmit={(text) => restore(source, { file, passphrase: text("passphrase") })}>
+        <FilePicker onPick={setSource}>Choose the backup…</FilePicker>
         <Field label="Backup file">
-          <input name="file" required placeholder="~/privet.backup" spellcheck={false} />
+          <input
+            required
+            placeholder={usualPath("backup")}
+            spellcheck={false}
+            value={file}
+            onInput={(event) => setSource(event.currentTarget.value)}
+          />
         </Field>
         <Field label="Its passphrase">
           <input name="passphrase" type="password" required />
         </Field>
         <button>Restore</button>
       </Form>
-      {last && <Account of={last[1]} again={(more) => restore({ ...last[0], ...more })} />}
-    </Card>
+      {last && <Account of={last.restored} again={last.again} />}
+    </>
   );
 }
 
 function Account({ of, again }: { of: Restored; again: (more: Partial<RestoreRequest>) => unknown }) {
+  const added = [
+    ...(of.visits ? [count(of.visits, "visit")] : []),
+    ...(of.choices ? [rules(of.choices)] : []),
+    ...(of.ledger_entries ? [sentRecords(of.ledger_entries)] : []),
+    ...of.others.map(counted),
+  ];
   const facts = [
-    `Came in: ${count(of.visits, "visit")}, ${rules(of.choices)} and ${count(of.ledger_entries, "ledger entry", "ledger entries")}.`,
-    ...of.others.map(({ what, count }) => `Also ${what}: ${count}.`),
+    `Restored ${enumerated(added) || "nothing new"}.`,
     of.known_visits && `Here already: ${count(of.known_visits, "visit")}.`,
     of.expired_visits && `Left out as older than you keep history: ${count(of.expired_visits, "visit")}.`,
     of.without_private && `Left out since you store nothing private: ${count(of.private_visits, "visit")}.`,
     of.forgets && "What was forgotten before the backup stays out of later imports here too.",
-    of.declined_forgets &&
-      `Left out since they cover something that is here: ${count(of.declined_forgets, "forget or pause", "forgets and pauses")}.`,
+    of.declined_forgets && `Some of what had been forgotten before the backup is in the history here, and stays.`,
   ];
   return (
     <>
@@ -65,7 +95,7 @@ function Account({ of, again }: { of: Restored; again: (more: Partial<RestoreReq
       ))}
       {of.unapplied.length > 0 && (
         <Notice kind="warning">
-          These settings stay as they are here, and differ in the backup: {of.unapplied.join(", ")}.
+          These settings differ in the backup, and stay as they are here: {enumerated(of.unapplied.map(settingName))}.
         </Notice>
       )}
     </>

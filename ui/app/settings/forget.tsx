@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Also, ForgetPreview, ForgetReach, ForgetRequest, Forgotten } from "../../api/generated";
-import { act, ask, call, count, Notice, Switch, toast, useCall, useShowPrivate } from "../kit";
+import { act, ask, call, count, Notice, sentence, Switch, toast, useCall, useShowPrivate } from "../kit";
 import { dismissToast } from "../kit/actions";
 import { showPrivate } from "../kit/state";
 import { amounts, Going, Maybe } from "./ForgetLists";
@@ -11,11 +11,11 @@ const report = (forgotten: Forgotten) =>
   [
     forgotten.pages + forgotten.ledger_entries + forgotten.others.length
       ? `Forgot ${amounts(forgotten)}`
-      : "There were no such visits.",
+      : "There was nothing to forget.",
     forgotten.reach.devices.length &&
       `Your other devices erase the same when they next sync: ${forgotten.reach.devices.join(", ")}.`,
     forgotten.reach.files.length && "The damaged database is deleted.",
-    forgotten.unfinished,
+    forgotten.unfinished && sentence(forgotten.unfinished),
   ]
     .filter(Boolean)
     .join(" ");
@@ -44,7 +44,7 @@ function Consequences({ scope, first, reach, onChange }: Asking) {
       {preview && <Going preview={preview} />}
       {preview && <Maybe of={preview.maybe} also={also} onChange={setAlso} />}
       <p class="small muted">
-        A later import will not bring it back. Your marks and rules stay. This cannot be undone.
+        A later import will not bring it back. Your private topics and rules stay. This cannot be undone.
       </p>
       {reach.files.length > 0 && <strong>The whole damaged database that was set aside is deleted too.</strong>}
       {others && (

@@ -1,55 +1,58 @@
-// The first run. Every step can be passed as it stands, and changed later.
+// The first run: a download, a history, and what Privet made of it. Every step can be passed as it stands.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Settings, TopicView } from "../../api/generated";
-import { EngineList } from "../engines";
+import type { Settings } from "../../api/generated";
 import { Import } from "../import/Import";
-import { act, call, Card, choose, Icon, Loaded, navigate, Page, Switch, useCall, useLocation, useStatus } from "../kit";
-import { EncoderChoice } from "../settings/Encoder";
-import { PrivateQueries } from "../settings/Privacy";
+import { act, call, Card, Icon, Loaded, navigate, Page, useCall, useLocation, useStatus } from "../kit";
+import { download, Encoder, EncoderChoice, megabytes } from "../settings/Encoder";
 import { isProxyUnsaved, ProxyForm } from "../settings/ProxyForm";
-import { toggleMark } from "../topics/marking";
-import { pathText } from "../topics/TopicPath";
+import { RestoreForm } from "../settings/Restore";
+import { Learned } from "./Learned";
 
 const STEPS = [
   {
-    name: "Private topics",
+    name: "Welcome",
     title: "Welcome to Privet",
-    lead: "Privet ranks search results by what you read, and keeps that profile on this machine. First, what should never shape anything that is sent?",
-    view: PrivateTopics,
+    lead: "Privet puts the search results that suit you first. It learns from what you read, keeps all of that on this machine, and sends search engines only your query.",
+    view: Welcome,
   },
   {
-    name: "Encoder",
-    title: "Get the encoder",
-    lead: "A small language model that runs on this machine. It tells what a page is about, and whether it may be private.",
-    view: Download,
-  },
-  {
-    name: "History",
+    name: "Your history",
     title: "Bring what you have read",
-    lead: "With your history, results fit you from the first search. It stays on this machine, and no page is fetched.",
+    lead: "With your history, results fit you from the first search. It stays on this machine. You can also skip this, and let Privet learn as you go.",
     view: History,
   },
   {
-    name: "Engines",
-    title: "Choose your engines",
-    lead: "An engine sees your query as typed, and your IP address unless a proxy is set. For an ambiguous query, Privet may offer a hint: a few general words, such as “wildlife”. It leaves only if you accept it.",
+    name: "What Privet learned",
+    title: "What Privet learned",
+    lead: "Results on these subjects will come first when a query could mean several things.",
     view: () => (
-      <div class="card">
-        <EngineList />
-      </div>
+      <>
+        <Download />
+        <Learned />
+      </>
     ),
   },
 ] as const;
 
-export function Setup() {
+export function Setup({ onDone }: { onDone: () => void }) {
   const number = Number(useLocation().searchParams.get("step") ?? 1);
   const step = STEPS[number - 1] ?? STEPS[0];
   const at = STEPS.indexOf(step) + 1;
   const settings = useCall("settings", {});
   const mustWait = isProxyUnsaved.use();
+  const state = useStatus().profile?.encoder.state;
+  const downloads = at === 1 && (state === "missing" || state === "failed");
   const top = useRef<HTMLElement>(null);
   useLayoutEffect(() => top.current?.focus(), [at]);
-  const finish = async () => (await act(() => call("finish_setup", {}))) && navigate("/", { replace: true });
+  const goOn = () => {
+    if (downloads) void download();
+    navigate(`/?step=${at + 1}`);
+  };
+  const finish = async () => {
+    if (!(await act(() => call("finish_setup", {})))) return;
+    onDone();
+    navigate("/", { replace: true });
+  };
   return (
     <div class="page setup">
       <nav ref={top} tabIndex={-1} aria-label={`Step ${at} of ${STEPS.length}`} class="steps">
@@ -67,12 +70,8 @@ export function Setup() {
               Back
             </a>
           )}
-          <button
-            class="primary"
-            disabled={mustWait}
-            onClick={at < STEPS.length ? () => navigate(`/?step=${at + 1}`) : finish}
-          >
-            {at < STEPS.length ? "Continue" : "Start searching"}
+          <button class="primary" disabled={mustWait} onClick={at < STEPS.length ? goOn : finish}>
+            {downloads ? "Download and continue" : at < STEPS.length ? "Continue" : "Start searching"}
           </button>
         </div>
       </Page>
@@ -80,59 +79,66 @@ export function Setup() {
   );
 }
 
-function PrivateTopics({ settings }: { settings: Settings }) {
-  const toggle = (topic: TopicView) =>
-    topic.private
-      ? toggleMark(topic)
-      : choose([{ kind: "mark", topic: topic.key, sensitivity: null }], `${pathText(topic.path)} is private again.`);
+function Welcome({ settings }: { settings: Settings }) {
+  const encoder = useStatus().profile?.encoder;
   return (
     <>
       <Card
-        title="These topics are private"
-        lead="Pages on them stay off the screen and out of every hint. You can mark any other topic later."
+        title="Which languages do you read?"
+        lead="Privet uses a small language model, on this machine, to tell what a page is about and whether it is private."
       >
-        <Loaded of={useCall("topics", { show_private: false })}>
-          {(topics) => (
-            <div class="default-marks">
-              {topics
-                .filter((topic) => topic.marked_by_default)
-                .map((topic) => (
-                  <Switch label={pathText(topic.path)} checked={topic.private} onChange={() => toggle(topic)} />
-                ))}
-            </div>
-          )}
-        </Loaded>
+        <EncoderChoice encoder={settings.encoder} />
+        {encoder?.state === "missing" ? (
+          <small>It is downloaded once, from huggingface.co: {megabytes(encoder.bytes)} MB.</small>
+        ) : (
+          <Encoder />
+        )}
       </Card>
-      <PrivateQueries settings={settings} />
+      <details class="card" open={Boolean(settings.proxy) || undefined}>
+        <summary>Use Tor or another proxy</summary>
+        <div class="stack tight">
+          <p class="small muted">
+            Set it before you continue, and it hides your IP address for the download and every search.
+          </p>
+          <ProxyForm proxy={settings.proxy} />
+        </div>
+      </details>
+      <details class="card">
+        <summary>Restore a backup from another machine</summary>
+        <div class="stack tight">
+          <RestoreForm />
+        </div>
+      </details>
     </>
   );
 }
 
-function Download({ settings }: { settings: Settings }) {
-  return (
-    <>
-      <Card
-        title="Proxy (optional)"
-        lead="If you use Tor or another proxy, set it now. It covers the download and every search."
-      >
-        <ProxyForm proxy={settings.proxy} />
-      </Card>
-      <Card title="Encoder">
-        <EncoderChoice encoder={settings.encoder} />
-      </Card>
-    </>
+/** The download goes on beside the later steps. */
+function Download() {
+  return useStatus().profile?.encoder.state === "ready" ? null : (
+    <Card
+      title="Language model"
+      lead={
+        <>
+          To use a proxy or another model, go back to <a href="/?step=1">the first step</a>.
+        </>
+      }
+    >
+      <Encoder />
+    </Card>
   );
 }
 
 function History({ settings }: { settings: Settings }) {
-  const isOffered = useStatus().profile?.offer_multilingual || settings.encoder === "multilingual";
+  const isOffered = useStatus().profile?.offer_multilingual;
   return (
     <>
       {isOffered && (
-        <Card title="Encoder">
+        <Card title="Which languages do you read?">
           <EncoderChoice encoder={settings.encoder} />
         </Card>
       )}
+      <Download />
       <Import />
     </>
   );

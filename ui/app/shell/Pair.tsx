@@ -36,16 +36,9 @@ export function Pair() {
   return (
     <Page
       title="Pair this browser"
-      lead="Until it is paired, a browser gets plain results, sees nothing of your profile and teaches it nothing."
+      lead="Until it is paired, a browser gets plain results, sees nothing of your history and teaches Privet nothing."
     >
-      <Card
-        title="Enter a one-time code"
-        lead={
-          <>
-            Get one in Privet’s window under Settings › Browsers, or run <code>privet pair</code>.
-          </>
-        }
-      >
+      <Card title="Enter a one-time code" lead="Get one in Privet’s window, under Settings › Browsers.">
         <Form class="row fields" onSubmit={(text) => pair(text("code"))}>
           <Field label="Code">
             <input name="code" required placeholder="ABCD-2345" autocapitalize="characters" spellcheck={false} />
@@ -53,6 +46,12 @@ export function Pair() {
           <button class="primary">Pair</button>
         </Form>
         {error && <Notice kind="error">{error}</Notice>}
+        <details class="small muted">
+          <summary>If Privet runs without a window</summary>
+          <p>
+            In a terminal, <code>privet pair</code> prints a code.
+          </p>
+        </details>
       </Card>
     </Page>
   );

@@ -1,4 +1,4 @@
-import { act, call, Notice, useStatus } from "../kit";
+import { act, call, Notice, sentence, useStatus } from "../kit";
 
 /** What has gone wrong in the background. */
 export function Troubles() {
@@ -8,16 +8,16 @@ export function Troubles() {
       {profile?.marks_unreadable && (
         <Notice kind="warning">
           <p>
-            Some of your marks could not be read, so no hint is sent. <a href="/settings/data">Restore a backup</a>, or{" "}
-            <a href="/topics">review the marks</a> that are left.
+            Your list of private topics could not be read in full, so only plain queries are sent.{" "}
+            <a href="/settings/data">Restore a backup</a>, or <a href="/topics">review the topics</a>.
           </p>
-          <button onClick={() => act(() => call("accept_marks", {}), "Hints may be sent again.")}>
+          <button onClick={() => act(() => call("accept_marks", {}), "Privet goes by these private topics now.")}>
             I have reviewed them
           </button>
         </Notice>
       )}
       {profile?.troubles.map((trouble) => (
-        <Notice kind="warning">{trouble}</Notice>
+        <Notice kind="warning">{sentence(trouble)}</Notice>
       ))}
     </>
   );

@@ -37,7 +37,7 @@ export const SCREENS: Route[] = [
   { path: "/history", view: History, name: "History" },
   { path: "/history/text", view: KeptText },
   { path: "/history/private", view: Review },
-  { path: "/ledger", view: Ledger, name: "Ledger" },
+  { path: "/ledger", view: Ledger, name: "Sent" },
   { path: "/calendar", view: Calendar, name: "Calendar" },
   { path: "/feeds", view: Feeds, name: "Feeds" },
 ];

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import type { TopicView } from "../../api/generated";
-import { Card, Empty, Loaded, Page, useCall, useLocation, useShowPrivate } from "../kit";
+import { Card, Empty, HINT_IS, Loaded, Page, useCall, useLocation, useShowPrivate } from "../kit";
 import { PrivacyLevel } from "./PrivacyLevel";
 import { PrivateRules } from "./PrivateRules";
 import { TopicDetails } from "./TopicDetails";
@@ -17,14 +17,14 @@ export function Editor() {
     <Page
       wide
       title="Topics"
-      lead="Your profile, which stays on this machine. Mark a topic, and nothing about it shapes what is sent."
+      lead="What Privet has learned about your interests. It stays on this machine. Make a topic private, and its pages are hidden and change nothing that is sent."
     >
       <div class="editor">
         <Loaded of={topics}>
           {(views) => <Profile views={views} path={path} onSelect={(topic) => setPath(topic?.path ?? null)} />}
         </Loaded>
         <div class="stack steering">
-          <Card title="What engines may learn">
+          <Card title="What engines may learn" lead={HINT_IS}>
             <Loaded of={settings}>{({ privacy }) => <PrivacyLevel level={privacy.level} />}</Loaded>
           </Card>
           <TryQuery />
@@ -55,7 +55,7 @@ function Profile({
           <TopicDetails topic={selected} />
         ) : (
           <div class="card">
-            <Empty>Choose a topic to mark it, set its sensitivity or see its pages.</Empty>
+            <Empty>Choose a topic to see its pages, or to make it private.</Empty>
           </div>
         )}
       </div>

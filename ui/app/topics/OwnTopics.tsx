@@ -18,7 +18,10 @@ export function OwnTopics({ topics }: { topics: OwnTopic[] }) {
     return isSaved;
   };
   return (
-    <Card title="Your own private topics" lead="For what the tree lacks. Anything like the examples is private.">
+    <Card
+      title="Your own private topics"
+      lead="For what the list of topics lacks. Anything like the examples is private."
+    >
       <OwnTopicForm action="Add the topic" save={(topic) => choose([topic], "The topic is private now.")} />
       <Rules
         rules={topics.map((topic) => ({
@@ -31,8 +34,15 @@ export function OwnTopics({ topics }: { topics: OwnTopic[] }) {
       <PrivateHidden>The list shows with “Show private”, and you can edit a topic there.</PrivateHidden>
       {edited && (
         <Dialog title={`Edit ${edited.name}`} onClose={close}>
-          <p class="muted">If you take an example out, pages that were private only because of it stop being private.</p>
-          <OwnTopicForm key={edited.examples?.join()} topic={edited} action="Save" save={(topic) => replace(edited, topic)} />
+          <p class="muted">
+            If you take an example out, pages that were private only because of it stop being private.
+          </p>
+          <OwnTopicForm
+            key={edited.examples?.join()}
+            topic={edited}
+            action="Save"
+            save={(topic) => replace(edited, topic)}
+          />
         </Dialog>
       )}
     </Card>

@@ -5,7 +5,7 @@ const LEVELS = [
   ["Cautious", "Only the broadest hints, and an engine sees few of your topics."],
   ["Balanced", "A hint of a few words where it helps, from a limited set of topics."],
   ["Helpful", "More specific hints, and an engine may see more of your topics."],
-  ["Most helpful", "The most specific hints. Marked topics are still never sent."],
+  ["Most helpful", "The most specific hints. Private topics are still never named."],
 ] as const;
 
 /** Sets the risk limit and each engine's budget of topics. */

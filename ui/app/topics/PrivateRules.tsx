@@ -1,14 +1,26 @@
 // Private words, sites and topics of the user's own. They give away what they hide, so they are private too.
 import { useState } from "preact/hooks";
 import type { Choice, SitePrivacy } from "../../api/generated";
-import { act, call, Card, choose, Form, PrivateHidden, Select, sitesIn, undoChoices, useCall, useShowPrivate } from "../kit";
+import {
+  act,
+  call,
+  Card,
+  choose,
+  Form,
+  PrivateHidden,
+  Select,
+  sitesIn,
+  undoChoices,
+  useCall,
+  useShowPrivate,
+} from "../kit";
 import { Rules } from "../settings/Rules";
 import { OwnTopics } from "./OwnTopics";
 
 const SITE_RULES = [
   ["private", "Private"],
   ["never_learn", "Never learn from it"],
-  ["ordinary", "Not private by its address"],
+  ["ordinary", "Treat as an ordinary site"],
 ] as const;
 
 const ofKind = <K extends Choice["kind"]>(choices: Choice[], kind: K) =>

@@ -116,7 +116,7 @@ export function TopicTree({ tree, selected, onSelect }: Props) {
         options={[
           ["all", "All"],
           ["read", "You read"],
-          ["marked", "Marked"],
+          ["marked", "Private"],
         ]}
       />
       {!rows.length && <Empty>No topic fits. You can add a private topic of your own below.</Empty>}
@@ -159,22 +159,22 @@ export function TopicTree({ tree, selected, onSelect }: Props) {
             )}
             <span
               class="lock"
-              title={topic.private ? "Take the mark off" : "Mark as private"}
+              title={topic.private ? "Stop keeping it private" : "Make it private"}
               onClick={() => toggleMark(topic)}
             >
-              <Icon name="lock" />
+              <Icon name={topic.private ? "lock" : "unlocked"} />
             </span>
           </li>
         ))}
       </ul>
       <p id={`${id}-keys`} class="small muted">
-        Arrow keys move. <kbd>Space</kbd> marks.
+        Arrow keys move. <kbd>Space</kbd> makes a topic private.
       </p>
     </section>
   );
 }
 
 function describe({ name, sensitivity, private: isPrivate, support }: Topic): string {
-  const mark = sensitivity !== null ? "marked private" : isPrivate && "private by a mark above";
+  const mark = sensitivity !== null ? "private" : isPrivate && "private with a topic above it";
   return [name, mark, support > 0 && `about ${count(Math.ceil(support), "page")}`].filter(Boolean).join(", ");
 }

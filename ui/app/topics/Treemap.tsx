@@ -63,7 +63,7 @@ export function Treemap({ tree, selected, onSelect }: Props) {
     <div
       key={topic.key}
       class={["tile", topic.private && "private", topic === selected && "selected"].filter(Boolean).join(" ")}
-      title={showsCost ? `${topic.name}: cost ${topic.cost.toFixed(2)}` : topic.name}
+      title={showsCost ? `${topic.name}: ${topic.cost.toFixed(2)} of 1` : topic.name}
       style={{
         left: `${box.left}%`,
         top: `${box.top}%`,
@@ -88,10 +88,10 @@ export function Treemap({ tree, selected, onSelect }: Props) {
     </div>
   );
   const caption = showsCost
-    ? "The stronger the colour, the more risk a hint takes by naming the topic. A mark raises the cost of all above it."
+    ? "The stronger the colour, the more an engine could guess about your private topics if it were told this one."
     : bySupport
       ? "Area shows how much you have read lately."
-      : "Nothing that you read is shown here, so area is the number of topics.";
+      : "None of your reading is shown here, so area shows the number of subtopics.";
   return (
     <section class="card stack tight" aria-label="Picture of your profile">
       <div class="row spread">
@@ -104,12 +104,12 @@ export function Treemap({ tree, selected, onSelect }: Props) {
         </nav>
         <Radios
           compact
-          label="Layer"
+          label="What the picture shows"
           value={showsCost}
           onChange={setShowsCost}
           options={[
             [false, "Interests"],
-            [true, "Cost"],
+            [true, "How revealing"],
           ]}
         />
       </div>

@@ -9,7 +9,7 @@ export function TryQuery() {
   const query = useSettled(typed.trim());
   const preview = useCall("try_query", query ? { query } : null);
   return (
-    <Card title="Try a query" lead="Nothing is sent or learned.">
+    <Card title="Try a query" lead="See whether it would get a hint. Nothing is sent or learned.">
       <input
         type="search"
         aria-label="Query to try"
@@ -39,55 +39,58 @@ function Steps({ preview }: { preview: Preview }) {
         </p>
       </div>
       {seed.length > 0 && (
-        <>
-          <dl class="facts">
-            <dt>Risk</dt>
-            <dd>
-              {preview.risk.toFixed(3)} of at most {preview.limit.toFixed(2)}
-            </dd>
-            <dt>Utility</dt>
-            <dd>{preview.utility.toFixed(3)}</dd>
-          </dl>
-          <h3>Seed profile</h3>
-          <ul class="seed">
-            {seed.map(({ path, share }) => (
-              <li style={{ "--level": path.split("/").length }} title={pathText(path)}>
-                <span class="clip">{isPruned(path) ? <del>{nameOf(path)}</del> : nameOf(path)}</span>
-                {kept.includes(path) && <span class="badge good">kept</span>}
-                <span class="muted">{percent(share)}</span>
-              </li>
-            ))}
-          </ul>
-          <h3>Pruning</h3>
-          {steps.length ? (
-            <table>
-              <thead>
-                <tr>
-                  <th>Pruned</th>
-                  <th>Loss</th>
-                  <th>Risk left</th>
-                </tr>
-              </thead>
-              <tbody>
-                {steps.map(({ pruned, loss, risk }) => (
+        <details>
+          <summary class="muted">How this was worked out</summary>
+          <div class="stack tight">
+            <dl class="facts">
+              <dt>Revealing</dt>
+              <dd>
+                {preview.risk.toFixed(3)}; you allow {preview.limit.toFixed(2)}
+              </dd>
+              <dt>Helpful</dt>
+              <dd>{preview.utility.toFixed(3)}</dd>
+            </dl>
+            <h3>Your topics that fit the query</h3>
+            <ul class="seed">
+              {seed.map(({ path, share }) => (
+                <li style={{ "--level": path.split("/").length }} title={pathText(path)}>
+                  <span class="clip">{isPruned(path) ? <del>{nameOf(path)}</del> : nameOf(path)}</span>
+                  {kept.includes(path) && <span class="badge good">kept</span>}
+                  <span class="muted">{percent(share)}</span>
+                </li>
+              ))}
+            </ul>
+            <h3>Left out, to say less</h3>
+            {steps.length ? (
+              <table>
+                <thead>
                   <tr>
-                    <td>{nameOf(pruned)}</td>
-                    <td>{loss.toFixed(2)}</td>
-                    <td>{risk.toFixed(2)}</td>
+                    <th>Topic</th>
+                    <th>Help lost</th>
+                    <th>Still revealing</th>
                   </tr>
-                ))}
-              </tbody>
-            </table>
-          ) : (
-            <p class="muted">The seed was within the limits as it stood.</p>
-          )}
-          {improved_on && (
-            <p>
-              These steps of GreedyIL left {improved_on.map(nameOf).join(" and ") || "nothing"}. The exact search then
-              found a better hint within the same limits: {kept.map(nameOf).join(" and ")}.
-            </p>
-          )}
-        </>
+                </thead>
+                <tbody>
+                  {steps.map(({ pruned, loss, risk }) => (
+                    <tr>
+                      <td>{nameOf(pruned)}</td>
+                      <td>{loss.toFixed(2)}</td>
+                      <td>{risk.toFixed(2)}</td>
+                    </tr>
+                  ))}
+                </tbody>
+              </table>
+            ) : (
+              <p class="muted">Nothing had to be left out.</p>
+            )}
+            {improved_on && (
+              <p>
+                These steps left {improved_on.map(nameOf).join(" and ") || "nothing"}. Trying every choice then found a
+                better hint within the same limits: {kept.map(nameOf).join(" and ")}.
+              </p>
+            )}
+          </div>
+        </details>
       )}
       {topics.length > 0 && (
         <p class="muted">The query alone reads as {topics.map(({ path }) => nameOf(path)).join(", ")}.</p>

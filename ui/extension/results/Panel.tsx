@@ -106,7 +106,8 @@ function Found({ view, addressOf }: Ranked) {
       </ol>
       {results.length + blocked === 0 && <p class="empty">Privet finds no results on this page.</p>}
       <p class="small muted" role="status">
-        {blocked > 0 && `${count(blocked, "result")} from sites that you block ${blocked > 1 ? "are" : "is"} left out. `}
+        {blocked > 0 &&
+          `${count(blocked, "result")} from sites that you block ${blocked > 1 ? "are" : "is"} left out. `}
         The engine got this query from your browser. Privet has sent nothing, and shows no private pages here.
       </p>
     </>
@@ -116,7 +117,13 @@ function Found({ view, addressOf }: Ranked) {
 /** With no referrer, and from another origin, so the engine's page is not told where the user went. */
 function Leaving({ url, onOpen, children }: { url: string; onOpen?: () => unknown; children: ComponentChildren }) {
   return (
-    <a href={url} target="_top" rel="noreferrer" onClick={onOpen} onAuxClick={({ button }) => button === 1 && onOpen?.()}>
+    <a
+      href={url}
+      target="_top"
+      rel="noreferrer"
+      onClick={onOpen}
+      onAuxClick={({ button }) => button === 1 && onOpen?.()}
+    >
       {children}
     </a>
   );
@@ -131,7 +138,7 @@ function Offer({ view: { id, offer }, addressOf }: Ranked) {
       ({ message }: Error) => setProblem(message),
     );
   return (
-    <section class="offer stack tight" aria-label="Hint">
+    <section class="offer stack tight" aria-label="A more exact search">
       <button onClick={accept}>Search for “{offer}”</button>
       <p class="small muted" role="status">
         {problem || "This tells the engine a general interest of yours."}

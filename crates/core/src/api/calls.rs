@@ -2,6 +2,7 @@
 
 use privet_features::calendar::CalendarRequest;
 use privet_features::reading::FromPage;
+use privet_profile::backup::PickedBackup;
 use privet_profile::clicks::Hidden;
 use privet_profile::topic_search::find_topics;
 use privet_profile::{Error, pausing};
@@ -66,6 +67,9 @@ fn profile() -> Vec<Call> {
         Call::new("export_file", Owner, |privet, input| privet.person.exporter.write_file(input)),
         Call::new("back_up", Owner, |privet, input| privet.person.backups.back_up(input)),
         Call::new("restore", Owner, |privet, input| privet.person.backups.restore(input)),
+        Call::new("restore_upload", Owner, |privet, PickedBackup { upload, request }| {
+            privet.person.backups.restore_from(privet.importer.take_upload(upload)?.path(), request)
+        }),
     ]
 }
 

@@ -9,6 +9,7 @@ use std::sync::{Arc, LazyLock};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use privet_model::Redacted;
+use privet_model::message::aside;
 use privet_profile::{Error, Result, blocking};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -79,11 +80,17 @@ impl Call {
         F: Future<Output = Result<O>> + Send + 'static,
     {
         let handler: Handler = Box::new(move |context, json| {
-            let input = serde_json::from_slice(json).map_err(|error| Error::invalid(format!("{name}: {error}")))?;
+            let input = serde_json::from_slice(json).map_err(|error| refusal_of_input(name, &error))?;
             Ok(handler(context, input).map(|output| serde_json::to_vec(&output?).map_err(Error::failed)).boxed())
         });
         Self { name, access, handler, signature: Signature::of::<I, O> }
     }
+}
+
+/// Most often a site or an address that the user typed, which says itself what is wrong.
+fn refusal_of_input(name: &str, error: &serde_json::Error) -> Error {
+    let (whole, place) = (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
+    Error::invalid(format!("{}{}", whole.trim_end_matches(&place), aside(format!("{name}{place}"))))
 }
 
 static CALLS: LazyLock<BTreeMap<&str, Call>> = LazyLock::new(|| calls::all().map(|call| (call.name, call)).collect());

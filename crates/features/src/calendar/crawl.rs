@@ -73,7 +73,7 @@ struct Crawl<'a> {
 /// What goes wrong with the site is noted beside its watches. An error is Privet's own.
 pub(super) async fn crawl(watcher: &Watcher, mut sites: Vec<WatchedSite>) -> Result<()> {
     if watcher.profile.rules().unreadable {
-        return Err(Error::failed("some marks could not be read; review them first"));
+        return Err(Error::failed("your list of private topics could not be read in full; review it first"));
     }
     let (store, now) = (&watcher.profile.store, watcher.profile.now());
     // The oldest watch follows the favourites, so a new one takes no baseline away.

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use privet_model::Site;
+use privet_model::message::file_trouble;
 use privet_personalize::recommend::Share;
 use privet_profile::backlog::Backlog;
 use privet_profile::ledger::Ledger;
@@ -110,10 +111,12 @@ fn usable_folder(typed: &str, prepare: impl Fn(&Path) -> io::Result<()>) -> Resu
         None => typed.into(),
     };
     if !path.is_absolute() {
-        return Err(Error::invalid("give the folder's whole path"));
+        return Err(Error::invalid("give the folder's whole path, or start it with ~/"));
     }
     let found = prepare(&path).and_then(|()| path.canonicalize());
-    found.map_err(|error| Error::invalid(format!("{} cannot be used as a folder: {error}", path.display())))
+    found.map_err(|error| {
+        Error::invalid(format!("{} cannot be used as a folder: {}", path.display(), file_trouble(&error)))
+    })
 }
 
 #[derive(Serialize, Deserialize, TS)]
@@ -176,8 +179,8 @@ impl Circles {
         let _alone = self.writing.lock();
         let notice = |circle: &Membership| match open(circle).leave() {
             Ok(()) => format!(
-                "You share nothing with the circle “{}” now. To join in again, review your share in the window, or run \
-                `privet circle sync`.",
+                "You share nothing with the circle “{}” now. To join in again, review your share under Settings › \
+                Circles (`privet circle sync`).",
                 name(circle)
             ),
             Err(error) => {
@@ -290,7 +293,9 @@ impl Circles {
         self.profile.store.approve_circle(id)?;
         let written = self.write_share(&self.circle(id)?)?;
         match self.profile.rules().unreadable {
-            true => Err(Error::failed("nothing is shared while your marks cannot be read; review them in the window")),
+            true => Err(Error::failed(
+                "nothing is shared while your list of private topics cannot be read; review it under Topics",
+            )),
             false => Ok(written),
         }
     }

@@ -66,7 +66,7 @@ impl Circles {
         folder.list(|_| true).map_err(failed)?;
         let share = ShareFile(self.share_of(&circle.approved)?);
         let Some(pending) = folder.prepare(&share).map_err(failed)? else { return Ok(false) };
-        let text = format!("{} pages and {} transitions", share.0.pages().count(), share.0.transitions.len());
+        let text = format!("{} pages and {} steps between them", share.0.pages().count(), share.0.transitions.len());
         let recipient = format!("circle “{}”", name(circle));
         let outgoing = Outgoing::new(recipient, Purpose::Share, text);
         self.ledger.record(&outgoing, Trace::Stored(None))?;
@@ -94,7 +94,7 @@ impl Circles {
         self.due.fetch_or(outcome.is_err(), Ordering::AcqRel);
         outcome.map_err(|error| {
             Error::failed(format!(
-                "your share with a circle stays as it was until `privet circle sync` succeeds. {error}"
+                "your share with a circle stays as it was until it can be synced (`privet circle sync`). {error}"
             ))
         })
     }

@@ -11,6 +11,7 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use parking_lot::Mutex;
+use privet_model::message::file_trouble;
 use privet_model::text::tidy;
 use privet_personalize::legibility::Rule;
 use privet_profile::choices::Choices;
@@ -218,7 +219,7 @@ impl Devices {
     pub fn create(&self, device: NewDevice) -> Result<String> {
         let pairing = self.new_pairing(device, &FolderKey::generate())?;
         std::fs::create_dir_all(&pairing.folder)
-            .map_err(|error| Error::invalid(format!("the folder cannot be made: {error}")))?;
+            .map_err(|error| Error::invalid(format!("the folder cannot be made: {}", file_trouble(&error))))?;
         let folder = open(&pairing)?;
         let is_empty = folder.list(|_| false).map_err(Error::invalid)?.0.is_empty();
         if !is_empty || !folder.reserve().map_err(Error::invalid)? {
@@ -237,7 +238,7 @@ impl Devices {
         let (files, _) = folder.list(|_| false).map_err(Error::invalid)?;
         if !files.iter().any(|file| folder.read(&file.member).is_ok()) {
             return Err(Error::invalid(
-                "no device's file in this folder opens with this invitation; check that both come from `privet devices create`, and that the folder has finished syncing",
+                "no device's file in this folder opens with this invitation; check that both are your other device's, and that the folder has finished syncing",
             ));
         }
         self.pair(&pairing)?;

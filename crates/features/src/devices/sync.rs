@@ -122,7 +122,9 @@ impl Devices {
         if let Some(pending) = folder.prepare(&file).map_err(Error::failed)? {
             let set = file.choices.values().filter(|entry| entry.choice.is_some()).count();
             let (forgets, rules) = (file.forgets.len(), file.legibility.len());
-            let text = format!("Encrypted: {set} marks and rules, {forgets} forgets, {rules} legibility rules");
+            let text = format!(
+                "Encrypted: {set} private topics and rules, {forgets} things to forget, {rules} legibility rules"
+            );
             let share = Outgoing::new("your devices".into(), Purpose::DeviceSync, text);
             self.ledger.record(&share, Trace::Stored(None))?;
             pending.write().map_err(Error::failed)?;

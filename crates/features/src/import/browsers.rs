@@ -80,8 +80,11 @@ impl Importer {
     }
 
     pub fn keep_up(&self, KeepUp { path, on }: KeepUp) -> Result<()> {
-        let unknown =
-            || Error::invalid("Privet keeps up with installed browsers only; `privet import --browsers` lists them");
+        let unknown = || {
+            Error::invalid(
+                "Privet keeps up with installed browsers only; choose one from their list (`privet import --browsers`)",
+            )
+        };
         self.profile.store.set_keep_up(&at(path.as_ref()).ok_or_else(unknown)?, on)?;
         self.following.wake.notify_one();
         Ok(())

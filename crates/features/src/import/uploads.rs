@@ -61,11 +61,14 @@ impl Importer {
         Ok(*number)
     }
 
+    /// The file is deleted when it is dropped.
+    pub fn take_upload(&self, upload: u32) -> Result<NamedTempFile> {
+        let (number, kept) = &mut *self.uploads.0.lock();
+        kept.take_if(|_| upload == *number).ok_or_else(gone)
+    }
+
     pub fn import_upload(&self, UploadedFile { upload, name }: UploadedFile) -> Result<ImportReport> {
-        let file = {
-            let (number, kept) = &mut *self.uploads.0.lock();
-            kept.take_if(|_| upload == *number).ok_or_else(gone)?
-        };
+        let file = self.take_upload(upload)?;
         let _turn = self.turn.lock();
         self.import_whole(Source::Upload { name, copy: file }, None)
     }

@@ -86,7 +86,7 @@ impl Translations {
         let client = blocking(|| self.config.client())?;
         let settings = self.config.settings().legibility.clone();
         let Some(Translator::Server(url)) = settings.translator()? else {
-            return Err(Error::invalid("no translation server is set"));
+            return Err(Error::invalid("no translation server is set; name one under Settings › Legibility"));
         };
         if text.trim().is_empty() || text.chars().nth(LONGEST_PASSAGE).is_some() {
             return Err(Error::invalid(format!("a passage to translate has 1 to {LONGEST_PASSAGE} characters")));
@@ -98,7 +98,8 @@ impl Translations {
             body["api_key"] = settings.translator_key.into();
         }
         let fetch = Fetch::post_json(url, body, text);
-        let fetched = client.fetch(&ledger, Purpose::Translation, fetch).await?;
+        let fetched = client.fetch(&ledger, Purpose::Translation, fetch).await;
+        let fetched = fetched.map_err(|cause| Error::failed(format!("the translation server {cause}")))?;
         let reply: Reply = serde_json::from_slice(&fetched.body).unwrap_or_default();
         reply.translated_text.ok_or_else(|| match reply.error {
             Some(reason) => Error::failed(format!("the translation server refused: {reason:.200}")),

@@ -184,7 +184,7 @@ impl ProxyKeys {
         let mut kept = self.authority();
         let current = kept.as_deref().filter(|authority| authority.name == name && self.is_wanted(authority));
         let mut installed =
-            current.ok_or_else(|| Error::invalid("that authority has been replaced; install the new one"))?.clone();
+            current.ok_or_else(|| Error::invalid("that certificate has been replaced; install the new one"))?.clone();
         installed.installed = true;
         installed.save(self.profile.folder.path())?;
         *kept = Some(Arc::new(installed));

@@ -32,13 +32,13 @@ pub struct Address(Url);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AddressError {
-    #[error("not an address ({0})")]
+    #[error("this is not an address (`{0}`); write it like https://example.org/page")]
     Malformed(#[from] url::ParseError),
-    #[error("not an http, https or file address")]
+    #[error("the address must start with https://, http:// or file://")]
     Scheme,
     #[error("the address is longer than {LONGEST} bytes")]
     TooLong,
-    #[error("`{0}` is not a site; write it like example.org")]
+    #[error("“{0}” is not a site; write it like example.org")]
     NotASite(String),
     #[error("{0} is an ending that many unrelated sites share; name one site, such as example.{0}")]
     Suffix(String),

@@ -61,10 +61,10 @@ impl Filters {
     pub fn check(&self) -> Result<(), String> {
         let given = |value: &Option<String>| !matches!(value.as_deref(), None | Some("" | "all"));
         if given(&self.language) && self.language_code().is_none() {
-            return Err("`language` must be a code such as en or de".into());
+            return Err("the language (`language`) must be a code such as en or de".into());
         }
         if given(&self.region) && self.region_code().is_none() {
-            return Err("`region` must be a country's two letters, such as US or DE".into());
+            return Err("the region (`region`) must be a country's two letters, such as US or DE".into());
         }
         Ok(())
     }

@@ -86,7 +86,7 @@ impl Wire for BraveApi {
         let message = match (reply.status, error["code"].as_str()) {
             (_, Some("OPTION_NOT_IN_PLAN")) => "does not offer this kind of search under your key's plan",
             (422, Some("VALIDATION")) => "did not accept the query or a filter; take off the language or the region",
-            (403 | 422, _) => "did not accept the key; check `key` in its settings",
+            (403 | 422, _) => "did not accept the key; check the key in its settings (`key`)",
             _ => return None,
         };
         Some(Failure::new(FailureKind::Refused, message))

@@ -62,7 +62,9 @@ impl Wire for Cluster {
         let more = hits.len() >= COUNT && total > (question.cursor.rows + hits.len()) as u64;
         let mut answer = question.answer(rows, more).unwrap_or_default();
         if answer.results.is_empty() && !hits.is_empty() {
-            let message = format!("has no web address in its documents' field `{link}`; set `url_field`");
+            let message = format!(
+                "has no web address in its documents' field `{link}`; name the field with the address in its settings (`url_field`)"
+            );
             return Err(Failure::new(FailureKind::Unrecognised, message));
         }
         if json["timed_out"] == true || json["_shards"]["failed"].as_u64() > Some(0) {
@@ -76,8 +78,13 @@ impl Wire for Cluster {
 
     fn refusal(&self, reply: &Fetched) -> Option<Failure> {
         match reply.status {
-            403 => Some(Failure::new(FailureKind::Refused, "does not let this `key` read the index")),
-            404 => Some(Failure::new(FailureKind::Refused, "has no such index; check `index` in its settings")),
+            403 => Some(Failure::new(
+                FailureKind::Refused,
+                "does not let this key read the index; check the key in its settings (`key`)",
+            )),
+            404 => {
+                Some(Failure::new(FailureKind::Refused, "has no such index; check the index in its settings (`index`)"))
+            }
             _ => None,
         }
     }

@@ -61,7 +61,7 @@ pub(crate) fn read(reply: &Fetched) -> Result<Found, Failure> {
 pub(crate) fn missing() -> Failure {
     Failure::new(
         FailureKind::Unrecognised,
-        "has no OpenSearch description at this address; check `url` in its settings",
+        "has no OpenSearch description at this address; check the address in its settings (`url`)",
     )
 }
 
@@ -123,7 +123,8 @@ impl Wire for Described {
         let url = web_url(&fill_template(&address, question.text))?;
         let own = question.own_address()?;
         if !Site::parse(own.as_str()).is_ok_and(|site| site.covers(url.host_str().unwrap_or_default())) {
-            let message = "sends its searches to another site; to allow that, give its template as `url`";
+            let message =
+                "sends its searches to another site; to allow that, give its search template as the address (`url`)";
             return Err(Failure::new(FailureKind::Refused, message));
         }
         Ok(super::authorized(Request::get(url), question.key(), "Bearer"))

@@ -30,7 +30,7 @@ impl Wire for Marginalia {
     }
 
     fn refusal(&self, reply: &Fetched) -> Option<Failure> {
-        let message = "has had too many requests with this key; wait, or ask Marginalia for a `key` of your own";
+        let message = "has had too many requests with this key; wait, or ask Marginalia for a key of your own (`key`)";
         matches!(reply.status, 429 | 503).then(|| Failure::new(FailureKind::RateLimited, message))
     }
 

@@ -3,6 +3,7 @@
 mod choices;
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -56,6 +57,13 @@ pub struct RestoreRequest {
     pub take_marks_off: bool,
 }
 
+/// A backup that was picked in the window, and has arrived through `upload_part`.
+#[derive(Deserialize, TS)]
+pub struct PickedBackup {
+    pub upload: u32,
+    pub request: RestoreRequest,
+}
+
 #[derive(Serialize, Deserialize, TS)]
 pub struct Restored {
     #[serde(flatten)]
@@ -102,12 +110,18 @@ impl Backups {
     }
 
     /// It only adds. All that this folder has learned, marked and set stays.
-    pub fn restore(&self, RestoreRequest { backup, bring_back, take_marks_off }: RestoreRequest) -> Result<Restored> {
-        let (store, path) = (&self.profile.store, whole_path(&backup.file)?);
+    pub fn restore(&self, request: RestoreRequest) -> Result<Restored> {
+        let path = whole_path(&request.backup.file)?;
         if !path.is_file() {
-            return Err(Error::invalid(format!("there is no file {}", path.display())));
+            return Err(Error::invalid(format!("there is no file {}; check the path", path.display())));
         }
-        let backup = store.open_backup(&path, &backup.passphrase)?;
+        self.restore_from(&path, request)
+    }
+
+    /// Reads `path`, whatever file the request names.
+    pub fn restore_from(&self, path: &Path, request: RestoreRequest) -> Result<Restored> {
+        let (store, RestoreRequest { backup, bring_back, take_marks_off }) = (&self.profile.store, request);
+        let backup = store.open_backup(path, &backup.passphrase)?;
         self.finish_forgetting()?;
         // Settings and marks first, so that the history is never here without what keeps it private.
         let unapplied = self.config.fill(&backup.settings, store.oldest_record()?, self.profile.now())?;

@@ -178,7 +178,7 @@ impl Eraser {
             Err(error) => Err(error),
         };
         let trouble =
-            outcome.as_ref().map_or_else(|error| Some(format!("A forget is unfinished: {error}")), Clone::clone);
+            outcome.as_ref().map_or_else(|error| Some(format!("Forgetting is not finished: {error}")), Clone::clone);
         self.upkeep.report_trouble("forgetting", trouble);
         // The scrub has emptied the index.
         self.upkeep.request();

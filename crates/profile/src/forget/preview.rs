@@ -39,7 +39,7 @@ pub struct ForgetPreview {
 
 #[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Listing {
-    /// The latest first.
+    /// Watches, and then the latest first.
     pub first: Vec<Listed>,
     pub count: usize,
     /// How many of all are private, and so not listed.
@@ -65,6 +65,21 @@ pub enum ListedAs {
     Search,
     /// An event, or a paragraph of a page.
     Passage,
+    /// A page or a feed that will no longer be watched.
+    Watch,
+}
+
+/// What goes of a page.
+#[derive(Clone, Copy)]
+enum Loss {
+    Whole,
+    Visits(usize),
+    Watch,
+}
+
+/// Apart from that of its page, which may be listed too.
+fn watch_id(page: Fingerprint) -> Fingerprint {
+    Fingerprint(!page.0)
 }
 
 impl Eraser {
@@ -74,10 +89,11 @@ impl Eraser {
         let digest = self.digest(&request, &plan, &preview);
         let maybe: Vec<_> = plan.chosen.iter().chain(&plan.spared).collect();
         let maybe_pages = maybe.iter().filter_map(|item| match item {
-            Item::Page(page, _) => Some((*page, None)),
+            Item::Page(page, _) => Some((*page, Loss::Whole)),
             Item::Excerpt { .. } => None,
         });
-        let pages = preview.pages.iter().map(|&(page, visits)| (page, Some(visits)));
+        let watches = preview.watches.iter().map(|&page| (page, Loss::Watch));
+        let pages = watches.chain(preview.pages.iter().map(|&(page, visits)| (page, Loss::Visits(visits))));
         let excerpts: Vec<_> = plan.excerpts.iter().chain(&plan.chosen).collect();
         Ok(ForgetPreview {
             going: self.list(pages.collect(), &excerpts, show_private, most)?,
@@ -92,40 +108,44 @@ impl Eraser {
     pub(super) fn digest(&self, request: &ForgetRequest, plan: &Plan, preview: &Preview) -> Fingerprint {
         let pages = self.profile.pages();
         let going = preview.pages.iter().filter_map(|&(page, _)| Some(pages.get(page)?.facts.fingerprint));
+        let watches = preview.watches.iter().filter_map(|&page| Some(watch_id(pages.get(page)?.facts.fingerprint)));
         let items = plan.excerpts.iter().chain(&plan.chosen).chain(&plan.spared).map(Item::fingerprint);
         // Whoever forgets everything means a page that has come since, too.
-        let listed = going.chain(items).filter(|_| !matches!(request.scope, Forgetting::All));
+        let listed = going.chain(watches).chain(items).filter(|_| !matches!(request.scope, Forgetting::All));
         Fingerprint(BTreeSet::from_iter(listed).iter().fold(0, |digest, listed| digest ^ listed.0))
     }
 
-    /// Each page comes with the number of its visits that go, unless all do. Only the excerpts count among the `items`.
-    fn list(
-        &self,
-        rows: Vec<(PageId, Option<usize>)>,
-        items: &[&Item],
-        show_private: bool,
-        most: usize,
-    ) -> Result<Listing> {
+    /// Only the excerpts count among the `items`.
+    fn list(&self, rows: Vec<(PageId, Loss)>, items: &[&Item], show_private: bool, most: usize) -> Result<Listing> {
         self.backlog
             .classify_now(&Vec::from_iter(rows.iter().take(most.max(MOST_CLASSIFIED)).map(|&(page, _)| page)))?;
         let pages = self.profile.pages();
-        let shown = rows.iter().filter_map(|&(id, visits)| {
+        let shown = rows.iter().filter_map(|&(id, loss)| {
             let page = pages.get(id)?;
             let is_hidden = !page.is_cleared();
             let all = page.facts.visit_count as usize;
-            (show_private || !is_hidden).then(|| (id, page.facts.fingerprint, visits.unwrap_or(all), all))
+            (show_private || !is_hidden).then(|| (id, page.facts.fingerprint, loss, all))
         });
         let shown: Vec<_> = shown.collect();
         drop(pages);
         let (mut count, mut hidden, mut first) = (rows.len(), rows.len() - shown.len(), Vec::new());
-        for &(page, id, visits, all) in shown.iter().take(most) {
+        for &(page, id, loss, all) in shown.iter().take(most) {
+            let (id, visits, is_partial) = match loss {
+                Loss::Whole => (id, all, false),
+                Loss::Visits(visits) => (id, visits, visits < all),
+                Loss::Watch => (watch_id(id), 0, false),
+            };
             first.extend(self.profile.store.pages(&[page], TextWanted::NONE)?.pop().map(|page| Listed {
                 id,
-                kind: if page.is_query { ListedAs::Search } else { ListedAs::Page },
+                kind: match loss {
+                    Loss::Watch => ListedAs::Watch,
+                    _ if page.is_query => ListedAs::Search,
+                    _ => ListedAs::Page,
+                },
                 title: clip(&page.title, LONGEST_TITLE).into(),
                 url: page.url,
                 visits,
-                is_partial: visits < all,
+                is_partial,
             }));
         }
         for item in items {

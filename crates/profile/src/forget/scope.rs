@@ -74,7 +74,11 @@ pub(super) struct Plan {
 impl Plan {
     pub fn others(&self, mut stored: Vec<Counted>) -> Vec<Counted> {
         let count = self.excerpts.iter().chain(&self.chosen).filter(|it| matches!(it, Item::Excerpt { .. })).count();
-        stored.extend((count > 0).then(|| Counted { what: "events and passages on other pages".into(), count }));
+        stored.extend(
+            (count > 0).then(|| {
+                Counted::new(count, ("event or passage on another page", "events and passages on other pages"))
+            }),
+        );
         stored
     }
 }
@@ -123,7 +127,7 @@ fn site_named(typed: &str) -> Result<Site> {
     let after_scheme = typed.trim().split_once("://").map_or(typed.trim(), |(_, rest)| rest);
     if after_scheme.trim_end_matches(['/', '*']).contains(['/', '?', '#']) {
         return Err(Error::invalid(format!(
-            "this is a page's address, and forgetting a site erases all of it. Forget the one page (--page), or give just {site}"
+            "this is a page's address, and forgetting a site erases all of it. Forget the one page from its menu in History (`--page`), or give just {site}"
         )));
     }
     Ok(site.single()?.clone())
@@ -148,7 +152,7 @@ impl Eraser {
             Forgetting::Site { site } => _ = site_named(site)?,
             Forgetting::Topic { topic } => _ = self.profile.find_topic(topic)?,
             Forgetting::Since { time } if *time > self.profile.now() => {
-                return Err(Error::invalid("this time lies in the future"));
+                return Err(Error::invalid("this time lies in the future; choose an earlier one"));
             }
             Forgetting::OlderThan { days: 0 } => return Err(Error::invalid("give one day or more")),
             Forgetting::Since { .. } | Forgetting::OlderThan { .. } | Forgetting::Private | Forgetting::All => {}

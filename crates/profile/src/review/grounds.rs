@@ -62,13 +62,13 @@ impl Review {
                 format!("{opening} {path}, and {} is marked as private.", tree[marked].name)
             }
             Some(Cause::Rule) if !rules.is_empty() => rules.iter().map(rule_sentence).collect::<Vec<_>>().join(" "),
-            Some(Cause::Rule | Cause::Pending) => "The encoder has not read it yet.".into(),
+            Some(Cause::Rule | Cause::Pending) => "The language model has not read it yet.".into(),
             Some(Cause::Choice) => "You made it private.".into(),
             Some(Cause::PrivateVisits) => {
                 "You opened it only in private ways, such as from a private search or during a pause.".into()
             }
             Some(Cause::DoubtfulVisits) => "You opened it only from searches that were or might be private.".into(),
-            Some(Cause::UnknownLanguage) => "The encoder does not know its language.".into(),
+            Some(Cause::UnknownLanguage) => "Privet’s language model does not know its language.".into(),
             Some(Cause::NoTopic) | None => "Nothing in its words or address is private.".into(),
         }
     }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use tokio::sync::watch;
 use ts_rs::TS;
 
-use super::{Settings, file};
+use super::{Settings, file, mistakes};
 use crate::upkeep::{Change, Upkeep};
 use crate::{Error, Result};
 
@@ -86,7 +86,9 @@ impl Config {
         self.update(|settings| {
             let mut whole = serde_json::to_value(&*settings).map_err(Error::failed)?;
             merge(&mut whole, patch);
-            let old = std::mem::replace(settings, serde_path_to_error::deserialize(whole).map_err(Error::invalid)?);
+            let new = serde_path_to_error::deserialize(whole)
+                .map_err(|error| Error::invalid(mistakes::in_value(error.path(), &error.inner().to_string())))?;
+            let old = std::mem::replace(settings, new);
             restore_secrets(&mut settings.engines, &old.engines);
             super::entering::check(&old, settings)
         })?;

@@ -4,14 +4,17 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::time::SystemTime;
 
+use privet_model::message::file_trouble;
 use privet_store::files;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
 
-use super::Settings;
+use super::{Settings, mistakes};
 use crate::{Error, Result};
 
 pub const FILE: &str = "config.toml";
 const LARGEST: u64 = 1 << 20;
+/// The file is read again after each word.
+const MOST_TIDIED: usize = 64;
 
 pub(super) fn stamp(folder: &Path) -> Option<(SystemTime, u64)> {
     let facts = std::fs::metadata(folder.join(FILE)).ok()?;
@@ -21,7 +24,7 @@ pub(super) fn stamp(folder: &Path) -> Option<(SystemTime, u64)> {
 pub(super) fn text(folder: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     match std::fs::File::open(folder.join(FILE)).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes)) {
-        Err(error) if error.kind() != ErrorKind::NotFound => return Err(fault(folder, error)),
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(fault(folder, file_trouble(&error))),
         _ if bytes.len() as u64 > LARGEST => return Err(fault(folder, "it is larger than 1 MB")),
         _ => {}
     }
@@ -38,20 +41,28 @@ pub(super) fn read(folder: &Path) -> Result<Settings> {
 }
 
 fn parse(text: &str) -> Result<Settings> {
-    let placed = |error: &toml::de::Error, key: String| {
-        let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
-        // They come with text copied from a page or a word processor, and look right.
-        let is_lookalike = |c: char| (c.is_whitespace() && !c.is_ascii()) || "“”„‘’".contains(c);
-        let has_lookalike =
-            key.is_empty() && text.lines().nth(line - 1).is_some_and(|line| line.contains(is_lookalike));
-        let hint = if has_lookalike { "; the line has curly quotes or a no-break space, so retype it" } else { "" };
-        Error::invalid(format!("line {line}: {key}{}{hint}", error.message()))
-    };
-    let document = toml::Deserializer::parse(text).map_err(|error| placed(&error, String::new()))?;
-    let settings: Settings = serde_path_to_error::deserialize(document)
-        .map_err(|error| placed(error.inner(), format!("`{}`: ", error.path())))?;
-    settings.check()?;
-    Ok(settings)
+    let (mut text, mut tidied) = (text.to_owned(), 0);
+    loop {
+        let placed = |error: &toml::de::Error, describe: &dyn Fn(&str) -> String| {
+            let before = error.span().map_or(0, |span| text[..span.start].matches('\n').count());
+            Error::invalid(format!("line {}: {}", before + 1, describe(text.lines().nth(before).unwrap_or_default())))
+        };
+        let document = toml::Deserializer::parse(&text)
+            .map_err(|error| placed(&error, &|line| mistakes::in_line(line, error.message())))?;
+        let error = match serde_path_to_error::deserialize::<_, Settings>(document) {
+            Ok(settings) => return settings.check().map(|()| settings),
+            Err(error) => error,
+        };
+        // "SEND" and " send" mean "send". Only such words are tidied, since names, keys and paths keep their case.
+        let complaint = error.inner().message();
+        let word = error.inner().span().filter(|_| complaint.starts_with(mistakes::UNKNOWN_WORD));
+        let word = word.map(|span| (text[span.clone()].to_lowercase().replace(' ', ""), span));
+        match word.filter(|(tidy, span)| *tidy != text[span.clone()] && tidied < MOST_TIDIED) {
+            Some((tidy, span)) => text.replace_range(span, &tidy),
+            None => return Err(placed(error.inner(), &|_| mistakes::in_value(error.path(), complaint))),
+        }
+        tidied += 1;
+    }
 }
 
 pub(super) fn replace(folder: &Path, text: &str) -> Result<()> {
@@ -139,13 +150,23 @@ mod tests {
     #[test]
     fn a_wrong_setting_is_named_with_its_line() {
         let message = |text| parse(text).unwrap_err().to_string();
-        assert!(message("port = 1\n[privacy]\nlevle = 2").starts_with("line 3: `privacy.levle`: unknown field"));
+        assert!(message("port = 1\n[privacy]\nlevle = 2").starts_with("line 3: `privacy.levle` is not a setting"));
         assert!(message("[search]\nproxy = \"socks5://127.0.0.1:1\"").starts_with("line 2: `search.proxy`"));
         assert!(message("port = \"many\"").starts_with("line 1: `port`"));
         assert!(["port =\u{a0}1", "proxy = “a”"].iter().all(|text| message(text).contains("retype it")));
         assert!(message("[privacy]\nlevel = 9").contains("`privacy.level`"));
-        assert!(message("[[engines]]\nkind = \"searxng\"").contains("`url` is missing"));
+        assert!(message("[[engines]]\nkind = \"searxng\"").contains("(`url`) is missing"));
         assert!(!message("[[engines]]\nkind = \"kagi\"\nkey = hunter2").contains("hunter2"));
+    }
+
+    #[test]
+    fn a_word_is_read_in_any_case_and_other_text_keeps_its_own() {
+        let text = |hints: &str, kind: &str| {
+            format!("privacy.hints = \"{hints}\"\n[[engines]]\nkind = '{kind}'\nkey = \"SEND\"\nname = \"My Own\"")
+        };
+        assert_eq!(parse(&text("SEND", " Brave-API")).unwrap(), parse(&text("send", "brave-api")).unwrap());
+        let message = parse(&text("SENT", "kagi")).unwrap_err().to_string();
+        assert_eq!(message, "line 1: `privacy.hints` takes one of these words: offer or send");
     }
 
     #[test]

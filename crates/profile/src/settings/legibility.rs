@@ -38,7 +38,9 @@ impl LegibilitySettings {
         let is_tag =
             |part: &str| (2..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
         if !self.language.split('-').all(is_tag) || self.language.split('-').next().is_some_and(|code| code.len() > 3) {
-            return Err(Error::invalid("`legibility.language` must be a code such as `en` or `pt-BR`"));
+            return Err(Error::invalid(
+                "the language to translate into (`legibility.language`) must be a code such as en or pt-BR",
+            ));
         }
         self.translator().map(drop)
     }
@@ -46,11 +48,12 @@ impl LegibilitySettings {
     pub fn translator(&self) -> Result<Option<Translator>> {
         Ok(match self.translator.trim() {
             "" => None,
-            "browser" => Some(Translator::Browser),
+            word if word.eq_ignore_ascii_case("browser") => Some(Translator::Browser),
             server => {
                 let endpoint = format!("{}/translate", server.trim_end_matches('/').trim_end_matches("/translate"));
                 let url = Url::parse(&endpoint).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-                let problem = "`legibility.translator` must be empty, `browser`, or an address that begins with http:// or https://";
+                let problem =
+                    "the translation server's address (`legibility.translator`) must begin with http:// or https://";
                 Some(Translator::Server(url.ok_or_else(|| Error::invalid(problem))?))
             }
         })

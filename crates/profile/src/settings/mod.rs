@@ -4,6 +4,7 @@ mod config;
 mod entering;
 mod file;
 mod legibility;
+mod mistakes;
 
 use std::path::Path;
 

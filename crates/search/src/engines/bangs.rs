@@ -100,7 +100,7 @@ impl Engines {
         });
         text.map_err(|error| {
             Error::failed(format!(
-                "no list was downloaded: {error}. You can save it with a browser and import the file"
+                "no list was downloaded: its server {error}. You can save it with a browser and import the file"
             ))
         })
     }

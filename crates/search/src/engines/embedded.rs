@@ -40,7 +40,7 @@ impl Embedded {
             return Ok(library.clone());
         }
         if !self.folder.is_dir() {
-            return Err(failure("has no folder at its `path`"));
+            return Err(failure("cannot find its folder; check the folder in its settings (`path`)"));
         }
         let documents = privet_store::import::documents(&self.folder).filter_map(Result::ok).collect();
         let library = Arc::new(Library::build(documents).map_err(failure)?);

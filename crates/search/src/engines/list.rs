@@ -65,6 +65,8 @@ pub enum EngineChange {
 pub struct EngineTest {
     /// None when it works.
     failure: Option<FailureKind>,
+    /// Results, or a folder's documents.
+    found: usize,
     /// Reads on from the engine's name.
     message: String,
 }
@@ -134,11 +136,11 @@ impl Engines {
         let place = place.unwrap_or(engines.len());
         engines.truncate(place);
         engines.push(EngineSettings { enabled: true, ..engine });
+        engines[place].check().map_err(Error::Invalid)?;
         let engine = named_apart(&engines).remove(place);
-        engine.check().map_err(Error::Invalid)?;
         Ok(match Source::new(engine, &self.paces)?.test(&client, &self.ledger.about(None)).await {
-            Ok(message) => EngineTest { failure: None, message },
-            Err(failure) => EngineTest { failure: Some(failure.kind), message: failure.message },
+            Ok((found, message)) => EngineTest { failure: None, found, message },
+            Err(failure) => EngineTest { failure: Some(failure.kind), found: 0, message: failure.message },
         })
     }
 }

@@ -136,8 +136,8 @@ impl Source {
         }
     }
 
-    /// Says what a trial search found. It reads on from the engine's name, as a failure does.
-    pub async fn test(&self, client: &Client, ledger: &dyn Ledger) -> Result<String, Failure> {
+    /// How much a trial search found, also in words that read on from the engine's name, as a failure's do.
+    pub async fn test(&self, client: &Client, ledger: &dyn Ledger) -> Result<(usize, String), Failure> {
         match &self.kind {
             Kind::Remote(engine, paces) => {
                 let answer = engine.test(client, ledger).await;
@@ -145,11 +145,14 @@ impl Source {
                 let answer = answer?;
                 let failed = answer.upstream_failures.iter().map(|(part, why)| format!("; {part} failed ({why})"));
                 let found = counted(answer.results.len(), "result");
-                Ok(format!("gave {found} for “{TEST_QUERY}”{}", failed.collect::<String>()))
+                Ok((answer.results.len(), format!("gave {found} for “{TEST_QUERY}”{}", failed.collect::<String>())))
             }
             Kind::Embedded(engine) => match blocking(|| engine.library())?.size() {
-                0 => Err(Failure::new(FailureKind::Refused, "has no text, Markdown or HTML file in its `path`")),
-                documents => Ok(format!("holds {}", counted(documents, "document"))),
+                0 => Err(Failure::new(
+                    FailureKind::Refused,
+                    "has no text, Markdown or HTML file in its folder; check the folder in its settings (`path`)",
+                )),
+                documents => Ok((documents, format!("holds {}", counted(documents, "document")))),
             },
             Kind::Given => Err(not_askable()),
         }

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Refusal {
-    #[error("sign in as `privet`, with the proxy password from Privet's Browsers page")]
+    #[error("sign in as “privet”, with the proxy password from Privet's Browsers page")]
     NotTheOwner,
     #[error("the proxy takes http and https addresses, and CONNECT with a host and a port")]
     Malformed,

@@ -67,8 +67,15 @@ pub struct Erased {
 /// So many of something other than visits.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Counted {
+    /// In the singular for one.
     pub what: String,
     pub count: usize,
+}
+
+impl Counted {
+    pub fn new(count: usize, (one, many): (&str, &str)) -> Self {
+        Self { what: if count == 1 { one } else { many }.into(), count }
+    }
 }
 
 /// What a forget takes.
@@ -77,6 +84,8 @@ pub struct Preview {
     pub erased: Erased,
     /// Each with the number of its visits that go, the latest first.
     pub pages: Vec<(PageId, usize)>,
+    /// The pages and feeds that will no longer be watched.
+    pub watches: Vec<PageId>,
     pub others: Vec<Counted>,
 }
 

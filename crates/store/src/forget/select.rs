@@ -8,7 +8,7 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, Row};
 
 use super::{Cause, Counted, Erased, Forget, Preview};
-use crate::tables::{LEDGER, TABLES, Table, key_columns};
+use crate::tables::{LEDGER, TABLES, Table, WATCHES, key_columns};
 use crate::{Result, Tombstones, circles, rows, time_at};
 
 pub(super) struct SelectedVisit {
@@ -170,12 +170,15 @@ impl<'a> Selection<'a> {
         let mut pages = Vec::from_iter(pages);
         pages.sort_by_key(|&(_, (latest, _))| std::cmp::Reverse(latest));
         let counts = self.rows.iter().filter_map(|(table, rows)| Some((table.label?, rows.len())));
-        let counts = counts.chain([("sites shared with a circle", self.shared_sites)]).filter(|&(_, count)| count > 0);
+        let shared = ("site shared with a circle", "sites shared with a circle");
+        let counts = counts.chain([(shared, self.shared_sites)]).filter(|&(_, count)| count > 0);
         let ledger = self.rows.iter().filter(|(table, _)| table.name == LEDGER).map(|(_, rows)| rows.len());
+        let watches = self.rows.iter().filter(|(table, _)| table.name == WATCHES).flat_map(|(_, rows)| rows);
         Preview {
+            watches: watches.flat_map(|row| row.refers_to.first().copied()).collect(),
             erased: Erased { visits: self.visits.len(), pages: pages.len(), ledger_entries: ledger.sum() },
             pages: pages.into_iter().map(|(page, (_, count))| (page, count)).collect(),
-            others: counts.map(|(what, count)| Counted { what: what.into(), count }).collect(),
+            others: counts.map(|(what, count)| Counted::new(count, what)).collect(),
         }
     }
 }

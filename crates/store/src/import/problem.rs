@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use privet_model::AddressError;
+use privet_model::message::{aside, file_trouble};
 use privet_pages::PageError;
 
 use super::folders::LARGEST_UNPACKED;
@@ -43,7 +44,7 @@ impl std::error::Error for Problem {}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
-    #[error("{}", in_plain_words(.0))]
+    #[error("{}", file_trouble(.0))]
     Io(#[from] std::io::Error),
     #[error("there are no visits or bookmarks in it; export them again, or choose another file")]
     Empty,
@@ -70,7 +71,7 @@ pub enum Fault {
     TooLong,
     #[error("it breaks off before its end; export or download it again")]
     CutOff,
-    #[error("it is damaged {0}; mend it there, or export it again")]
+    #[error("it is damaged (`{0}`); export or download it again")]
     Json(String),
     #[error("not a visit; write one like {{\"url\": \"…\", \"time\": \"…\"}}")]
     NotAnObject,
@@ -98,7 +99,7 @@ pub enum Fault {
     ExtraCells,
     #[error("a quote is not closed")]
     OpenQuote,
-    #[error("the archive cannot be read ({0}); download it again, or unpack it and import the folder")]
+    #[error("the archive cannot be read{}; download it again, or unpack it and import the folder", aside(.0))]
     Zip(#[from] zip::result::ZipError),
     #[error(
         "the archive holds no browsing history, bookmarks or CSV with a `url` column; in Google Takeout, choose Chrome or My Activity"
@@ -106,7 +107,7 @@ pub enum Fault {
     EmptyArchive,
     #[error("the archive unpacks to more than {} GB; unpack it and import the folder", LARGEST_UNPACKED >> 30)]
     ArchiveTooLarge,
-    #[error("the database cannot be read: {0}")]
+    #[error("the database cannot be read{}; close its browser and try again, or export the history", aside(.0))]
     Database(#[from] rusqlite::Error),
     #[error("the database is not the history of Firefox, Safari or a browser of the Chromium family")]
     NotHistory,
@@ -114,18 +115,10 @@ pub enum Fault {
     Busy,
     #[error("permission denied; on macOS, give Privet Full Disk Access in System Settings")]
     Denied,
-    #[error("Safari's bookmarks cannot be read: {0}")]
+    #[error("Safari's bookmarks cannot be read{}; in Safari, export them as HTML", aside(.0))]
     Plist(#[from] plist::Error),
     #[error("the import was stopped")]
     Stopped,
-}
-
-fn in_plain_words(error: &std::io::Error) -> String {
-    match error.kind() {
-        std::io::ErrorKind::NotFound => "there is no such file or folder; check the path".into(),
-        std::io::ErrorKind::PermissionDenied => "you may not read it; change its permissions, or copy it".into(),
-        _ => error.to_string(),
-    }
 }
 
 impl Fault {

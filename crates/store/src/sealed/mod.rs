@@ -13,6 +13,7 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
+use privet_model::message::{aside, file_trouble};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -39,17 +40,17 @@ pub trait Content: Serialize + DeserializeOwned {
 pub enum SealedError {
     #[error("the invitation holds no key; paste all of it")]
     NoKey,
-    #[error("the key in the invitation is cut short or mistyped")]
+    #[error("the key in the invitation is cut short or mistyped; copy it again")]
     DamagedKey,
-    #[error("the synced folder cannot be used: {0}")]
+    #[error("the synced folder cannot be used: {}", file_trouble(.0))]
     Folder(#[from] io::Error),
     #[error("the synced folder holds more than {MOST_ENTRIES} files; give Privet a folder of its own")]
     Crowded,
     #[error("the file to write would be larger than {} MiB", LARGEST_FILE >> 20)]
     TooLarge,
-    #[error("the file could not be encoded: {0}")]
+    #[error("the file could not be written{}; try again", aside(.0))]
     Encode(#[from] serde_json::Error),
-    #[error("the file could not be encrypted: {0}")]
+    #[error("the file could not be encrypted{}; try again", aside(.0))]
     Encrypt(#[from] age::EncryptError),
 }
 
