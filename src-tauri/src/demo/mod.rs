@@ -48,7 +48,7 @@ pub async fn prepare(scratch: &Path, own_folder: &Path) -> Result<PathBuf> {
     }
     sample.live_a_year(scratch).await?;
     news::follow(&sample).await?;
-    sample.share(scratch).await?;
+    sample.start_circle(scratch).await?;
     sample.call("finish_setup", json!({})).await?;
     blocking(|| sample.privet.person.upkeep.settle())?;
     eprintln!("{WELCOME}");
@@ -117,18 +117,21 @@ impl Sample {
             self.set_clock(time);
             self.call("search_json", json!({ "query": query })).await?;
         }
+        let last_search = self.privet.person.profile.now();
         self.set_clock(self.now);
         let history = scratch.join("history.jsonl");
         std::fs::write(&history, visits.iter().map(|visit| format!("{visit}\n")).collect::<String>())?;
         self.call("import", json!({ "path": history })).await?;
         // One accepted hint, for the ledger to show.
-        self.call("search_json", json!({ "query": "crane", "hint": true })).await.map(drop)
+        self.set_clock(last_search);
+        self.call("search_json", json!({ "query": "crane", "hint": true })).await?;
+        self.set_clock(self.now);
+        Ok(())
     }
 
-    async fn share(&self, scratch: &Path) -> Result<()> {
+    async fn start_circle(&self, scratch: &Path) -> Result<()> {
         let circle = json!({ "folder": scratch.join("Bird club"), "sites": ["fieldnotes.example"] });
         let circle = self.call("create_circle", circle).await?;
-        self.call("sync_circle", json!({ "id": circle["id"] })).await?;
-        self.call("devices_create", json!({ "folder": scratch.join("Devices"), "name": "Laptop" })).await.map(drop)
+        self.call("sync_circle", json!({ "id": circle["id"] })).await.map(drop)
     }
 }

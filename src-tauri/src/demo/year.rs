@@ -69,31 +69,35 @@ impl Year {
     /// Each sitting reads on from where the last one stopped, with returns to favourites and to earlier pages.
     fn pursue(&mut self, interest: &mut Interest, starts: &[Timestamp], now: Timestamp, dice: &mut Dice) {
         let mut unread = 0..interest.pages.len();
-        for &start in starts {
-            let (mut time, mut last) = (start, None::<(&str, String)>);
+        for (sitting, &start) in starts.iter().enumerate() {
+            // New pages are spread over all the sittings that are left.
+            let steps_left = (starts.len() - sitting) * interest.pages_a_sitting;
+            let (mut time, mut read) = (start, Vec::<usize>::new());
             for step in 0..=dice.below(2 * interest.pages_a_sitting - 1) {
-                let number = match dice.below(10) {
-                    0..5 if step == 0 && interest.pages_a_sitting > 1 => dice.below(FAVOURITES),
-                    0..7 if let Some(number) = unread.next() => number,
-                    _ => dice.below(unread.start.max(FAVOURITES)),
+                let is_new = dice.below(steps_left) < unread.len() * 3 / 2;
+                let (number, is_looked_up) = match dice.below(2) {
+                    0 if step == 0 && interest.pages_a_sitting > 1 => (dice.below(FAVOURITES), false),
+                    _ if is_new && let Some(number) = unread.next() => {
+                        (number, number >= FAVOURITES && dice.below(4) == 0)
+                    }
+                    _ => (dice.below(unread.start.max(FAVOURITES)), false),
                 };
                 let seconds = 10 + dice.below(20) * dice.below(20);
-                let page = &mut interest.pages[number];
-                let is_looked_up = step == 0 && number >= FAVOURITES && !page.text.is_empty() && dice.below(4) == 0;
-                let url = page_address(page.site, &page.title);
-                if time > now - SignedDuration::from_mins(1) || last.as_ref().is_some_and(|(_, last)| *last == url) {
+                if time > now - SignedDuration::from_mins(1) || read.contains(&number) {
                     continue;
                 }
-                let mut referrer = last.filter(|(site, _)| *site == page.site).map(|(_, url)| url);
+                let planned = interest.pages[number].search.take();
+                let (page, last) = (&interest.pages[number], read.last().map(|&last| &interest.pages[last]));
+                let mut referrer = last.filter(|last| last.site == page.site).map(Page::address);
                 let as_typed = || page.title.to_lowercase().replace([':', '"', '?'], "");
-                if let Some(query) = page.search.take().or(is_looked_up.then(as_typed)) {
+                if let Some(query) = planned.or(is_looked_up.then(as_typed)) {
                     referrer = Some(Address::of_search(&query).as_str().into());
                     self.searches.push((time, query));
                     time += SignedDuration::from_secs(8);
                 }
                 self.visits.push(page.visit(time, seconds, referrer));
                 time += SignedDuration::from_secs(seconds as i64);
-                last = Some((page.site, url));
+                read.push(number);
             }
         }
     }
@@ -127,9 +131,13 @@ fn interests() -> Result<Vec<Interest>> {
 }
 
 impl Page {
+    fn address(&self) -> String {
+        page_address(self.site, &self.title)
+    }
+
     fn visit(&self, time: Timestamp, seconds: usize, referrer: Option<String>) -> Value {
         json!({
-            "url": page_address(self.site, &self.title), "title": self.title, "text": self.text, "time": time,
+            "url": self.address(), "title": self.title, "text": self.text, "time": time,
             "referrer": referrer, "seconds_open": seconds, "interest": (0.3 + seconds as f32 / 500.0).min(0.9),
         })
     }
