@@ -25,7 +25,7 @@ pub fn main(window: Option<Window>) -> ExitCode {
             let message = cli::printable(&format!("{error:#}"));
             eprintln!("privet: {message}");
             if let Some(alert) = alert {
-                alert(&message);
+                alert(&privet_model::message::without_asides(&message));
             }
             ExitCode::FAILURE
         }

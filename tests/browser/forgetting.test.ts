@@ -54,7 +54,7 @@ test("a forget lists what goes and takes what is ticked, and a restore offers to
   await page.getByRole("button", { name: "Forget…" }).click();
 
   await page.getByText("This erases 3 visits").waitFor();
-  await page.getByText("1 of them is private").waitFor();
+  await page.getByText("1 private one is not listed").waitFor();
   assert.doesNotMatch(await page.getByRole("dialog").innerText(), new RegExp(PLANTED));
   await page.getByLabel("Reviews of chess sites").check();
   await page.getByText("This erases 4 visits").waitFor();

@@ -61,6 +61,15 @@ test("earlier visits of the same day get no second heading", async () => {
   assert.equal(await page.locator("h2.day").count(), 2);
 });
 
+test("a long forget lists a few pages, and the others on request", async () => {
+  await page.getByRole("button", { name: "More about Glass teapot 69" }).click();
+  await page.getByRole("menuitem", { name: "Forget shop1.example" }).click();
+  await sees("And 30 more.");
+  await press("List more");
+  await page.getByRole("dialog").getByText("Glass teapot 1", { exact: true }).waitFor();
+  await press("Cancel");
+});
+
 test("Back keeps the search, its filters and its place, but not a private search", async () => {
   await privet.call("import", { path: writeHistory() });
   const box = page.getByRole("searchbox");

@@ -12,6 +12,14 @@ pub fn aside(detail: impl Display) -> String {
     format!(" (`{}`)", detail.to_string().replace('`', "'"))
 }
 
+/// For the system's own dialog, where no page is there to do it.
+pub fn without_asides(message: &str) -> String {
+    let mut parts = message.split(" (`");
+    let first = parts.next().unwrap_or_default();
+    let rest: String = parts.map(|part| part.split_once("`)").map_or(part, |(_, after)| after)).collect();
+    [first, &rest].concat().replace('`', "\"")
+}
+
 /// What is wrong with a file or folder that the message has just named, and what to do.
 pub fn file_trouble(error: &io::Error) -> String {
     let plain = match error.kind() {
@@ -27,4 +35,15 @@ pub fn file_trouble(error: &io::Error) -> String {
         _ => return format!("it cannot be read or written{}; check the file and its drive", aside(error)),
     };
     plain.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dialog_gets_no_aside_and_no_backtick() {
+        let message = format!("`port` is taken{}; close it (now){}", aside("`bind` (os error 98)"), aside("--port"));
+        assert_eq!(without_asides(&message), "\"port\" is taken; close it (now)");
+    }
 }

@@ -43,7 +43,7 @@ export function Proxy() {
   const browser = settings.data?.browser;
   return (
     <Card
-      title="Proxy"
+      title="Privet as your browser’s proxy"
       lead="For browsers without the extension. Privet learns only from the sites that you list, in private windows too. A listed search engine leads to Privet’s results."
     >
       <SiteList setting="sites" label="List a site" />

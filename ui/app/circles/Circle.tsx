@@ -34,7 +34,7 @@ export function Circle({ circle }: { circle: CircleView }) {
   return (
     <Card
       title={name}
-      lead={`${circle.folder} · you are ${circle.pseudonym}`}
+      lead={`${circle.folder} · the others know you as ${circle.pseudonym}`}
       actions={
         <>
           <button onClick={() => setOpen("invitation")}>Invite</button>

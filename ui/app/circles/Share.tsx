@@ -1,5 +1,6 @@
 import type { CircleView } from "../../api/generated";
 import { count, Dialog, Loaded, percent, useCall } from "../kit";
+import { pathText } from "../topics/TopicPath";
 
 /** What the other members get to see. */
 export function Share(props: { circle: CircleView; onClose: () => void; onApprove?: () => unknown }) {
@@ -10,8 +11,9 @@ export function Share(props: { circle: CircleView; onClose: () => void; onApprov
         {({ pages, transitions }) => (
           <>
             <p>
-              Members see {count(pages.length, "page")}, {count(transitions, "step")} that you took from one to another,
-              and how long you usually read. They see no private page, and no time finer than a day.
+              Members see {count(pages.length, "page")}
+              {transitions > 0 && `, ${count(transitions, "step")} that you took from one to another,`} and how long you
+              usually read. They see no private page, and no time finer than a day.
             </p>
             <ul class="list scrolling" tabindex={0} aria-label="Shared pages">
               {pages.map(({ url, title, topic, interest }) => (
@@ -20,7 +22,7 @@ export function Share(props: { circle: CircleView; onClose: () => void; onApprov
                     <p class="clip">{title || url}</p>
                     <p class="small muted page-title">{url}</p>
                     <small>
-                      {topic ?? "No topic"} · interest {percent(interest)}
+                      {topic ? pathText(topic) : "No topic"} · interest {percent(interest)}
                     </small>
                   </div>
                 </li>

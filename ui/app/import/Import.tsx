@@ -147,7 +147,8 @@ function headingOf(report: ImportReport): { title: string; lead: string } {
   const { visits, new_visits, skipped, broken } = report;
   const lead = `${count(visits, "visit")} read, ${new_visits.toLocaleString("en")} of them new.`;
   if (report.cancelled) return { title: "Import cancelled", lead };
-  if (report.needs_date_order) return { title: "One question about the dates", lead };
+  if (report.needs_date_order)
+    return { title: "One question about the dates", lead: visits ? lead : "The visits are imported once you answer." };
   if (visits > 0) return { title: report.fault ? "Import cut short" : "Import finished", lead };
   const cause = skipped
     ? "All of it was skipped: redirects, reloads, adverts, or pages that are known already or that your rules keep out."

@@ -59,7 +59,7 @@ function Exposed({ exposure }: { exposure: Exposure }) {
       )}
       <label class="field budget">
         <small>
-          Hints may show it at most {count(budget, "topic")} in {budget_days} days, and have shown it {budget_spent}.
+          Hints have named {count(budget_spent, "topic")} to it. Your setting allows {budget} in {budget_days} days.
         </small>
         <progress value={budget_spent} max={budget || 1} />
       </label>

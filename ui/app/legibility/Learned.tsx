@@ -15,7 +15,8 @@ const edit = (change: LegibilityEdit, done: string) => act(() => call("legibilit
 const ofTrait = (values: TextValue[], trait: Trait) => values.filter((value) => value.trait === trait);
 
 async function replaceAll(change: LegibilityEdit, title: string, action: string) {
-  if (await ask({ title, text: "What this device has learned about legibility is erased.", action, danger: true })) await edit(change, "Done.");
+  if (await ask({ title, text: "What this device has learned about legibility is erased.", action, danger: true }))
+    await edit(change, "Done.");
 }
 
 export function Learned() {
@@ -30,11 +31,16 @@ export function Learned() {
             lead="A rule is proposed at first. Once it is settled, automatic mode applies it without asking."
             actions={profile.rules.length > 0 && <button onClick={reset}>Reset</button>}
           >
-            {profile.borrowed_from && <Notice>These rules come from {profile.borrowed_from}, until you change text on this device.</Notice>}
+            {profile.borrowed_from && (
+              <Notice>These rules come from {profile.borrowed_from}, until you change text on this device.</Notice>
+            )}
             <Rules {...profile} />
             <NewRule {...profile} />
           </Card>
-          <Card title="Starting points" lead="Each adds a few rules, which you can change here and which go on learning.">
+          <Card
+            title="Starting points"
+            lead="Each adds a few rules, which you can change here and which go on learning."
+          >
             <div class="row">
               {PRESETS.map(([preset, name]) => (
                 <button onClick={() => edit({ action: "start_from", preset }, "Added the rules.")}>{name}</button>
@@ -42,7 +48,11 @@ export function Learned() {
               {profile.devices
                 .filter((device) => device.legibility.length > 0)
                 .map(({ id, name }) => (
-                  <button onClick={() => replaceAll({ action: "copy", device: id }, `Use the rules of ${name}?`, "Copy")}>Copy from {name}</button>
+                  <button
+                    onClick={() => replaceAll({ action: "copy", device: id }, `Use the rules of ${name}?`, "Copy")}
+                  >
+                    Copy from {name}
+                  </button>
                 ))}
             </div>
           </Card>
@@ -53,7 +63,9 @@ export function Learned() {
 }
 
 function Rules({ rules, offered, lessons_due }: LegibilityProfile) {
-  const due = lessons_due > 0 && `Privet only observes until you have changed ${lessons_due} more ${lessons_due > 1 ? "passages" : "passage"}.`;
+  const due =
+    lessons_due > 0 &&
+    `Privet only observes until you have changed ${lessons_due} more ${lessons_due > 1 ? "passages" : "passage"}.`;
   if (rules.length === 0) return <Empty>Nothing yet. {due}</Empty>;
   return (
     <>
@@ -65,7 +77,7 @@ function Rules({ rules, offered, lessons_due }: LegibilityProfile) {
           return (
             <li key={describeGroup(group)}>
               <span class="grow">
-                <b>{TRAITS[to.trait]}</b>: {describeAll(states)} →
+                <b>{TRAITS[to.trait]}</b>: where it is {describeAll(states)}, make it
               </span>
               <Select
                 label={describeGroup(group)}
@@ -74,7 +86,11 @@ function Rules({ rules, offered, lessons_due }: LegibilityProfile) {
                 onChange={(to) => edit({ action: "retarget", states, to }, "Changed the rule.")}
               />
               <span class={stance === "apply" ? "badge good" : "badge"}>{STANCES[stance]}</span>
-              <button class="quiet" aria-label={`Remove ${describeGroup(group)}`} onClick={() => edit({ action: "remove", states }, "Removed the rule.")}>
+              <button
+                class="quiet"
+                aria-label={`Remove ${describeGroup(group)}`}
+                onClick={() => edit({ action: "remove", states }, "Removed the rule.")}
+              >
                 Remove
               </button>
             </li>
@@ -107,9 +123,16 @@ function NewRule({ states, offered }: LegibilityProfile) {
   return (
     <Form class="row fields" onSubmit={add}>
       <Field label="New rule">
-        <Select label="New rule" value={trait} options={Object.entries(TRAITS) as [Trait, string][]} onChange={setTrait} />
+        <Select
+          label="New rule"
+          value={trait}
+          options={Object.entries(TRAITS) as [Trait, string][]}
+          onChange={setTrait}
+        />
       </Field>
-      <Field label={typeof froms[0]?.value === "number" ? "From this, or worse" : "From"}>{choices("from", froms, firstFrom)}</Field>
+      <Field label={typeof froms[0]?.value === "number" ? "From this, or worse" : "From"}>
+        {choices("from", froms, firstFrom)}
+      </Field>
       <Field label="To">{choices("to", tos, firstTo)}</Field>
       <button>Add rule</button>
     </Form>

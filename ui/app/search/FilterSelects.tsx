@@ -30,7 +30,7 @@ const OPTIONS = {
   safe: [
     "Safe search",
     [
-      [null, "Safe: engine’s default"],
+      [null, "Safe: default"],
       ["off", "Safe: off"],
       ["moderate", "Safe: moderate"],
       ["strict", "Safe: strict"],

@@ -26,7 +26,8 @@ export function SearchBox({ current, takesFocus }: Props) {
   const go = ({ text, url }: Suggestion) => {
     setOpen(false);
     if (url) void openPage(url);
-    else if (text.trim()) startSearch({ query: text, filters: current?.filters, category: current?.category, lens: current?.lens });
+    else if (text.trim())
+      startSearch({ query: text, filters: current?.filters, category: current?.category, lens: current?.lens });
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -55,7 +56,7 @@ export function SearchBox({ current, takesFocus }: Props) {
           aria-controls={id}
           aria-activedescendant={suggestions[active] && `${id}-${active}`}
           aria-keyshortcuts="/"
-          placeholder={noTrace ? "Search without a trace" : "Search"}
+          placeholder={noTrace ? "Nothing is saved or learned. Engines still get the query." : "Search"}
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
@@ -89,7 +90,14 @@ export function SearchBox({ current, takesFocus }: Props) {
           ))}
         </ul>
       </div>
-      {isOwner && <Switch label="Leave no trace" checked={noTrace} onChange={setNoTrace} />}
+      {isOwner && (
+        <Switch
+          label="Leave no trace"
+
+          checked={noTrace}
+          onChange={setNoTrace}
+        />
+      )}
     </form>
   );
 }

@@ -7,7 +7,8 @@ import { nameOf } from "../topics/tree";
 /** What has left this machine. Closed, it is one line, so that the results below stay in place. */
 export function Strip({ view }: { view: SearchView }) {
   const { decision, sent, generalization } = view.privacy;
-  const isOwner = useStatus().profile !== null;
+  const { profile } = useStatus();
+  const isOwner = profile !== null;
   const isPrivate = view.is_private && isOwner;
   const hinted = sent.filter(({ topics }) => topics.length > 0);
   return (
@@ -15,7 +16,7 @@ export function Strip({ view }: { view: SearchView }) {
       <summary>
         <Icon name={isPrivate ? "lock" : "shield"} />
         <span class="sent clip">
-          {isPrivate && "This query seems private. "}
+          {isPrivate && `This query ${profile.encoder.state === "ready" ? "seems" : "counts as"} private. `}
           {!sent.length ? (
             view.done ? (
               "Nothing has left this machine."
@@ -76,10 +77,10 @@ export function Strip({ view }: { view: SearchView }) {
           <details>
             <summary class="muted">How the hint was worked out</summary>
             <p>
-              Of the {count(generalization.seed, "topic")} in your reading that fit this query, {generalization.pruned}{" "}
-              were left out so as to say less about you. On a scale from 0 to 1 of how close it comes to your private
-              topics, what is left scores {generalization.risk.toFixed(2)}. Your setting allows up to{" "}
-              {generalization.limit.toFixed(2)}.
+              {count(generalization.seed, "topic in your reading fits", "topics in your reading fit")} this query.{" "}
+              {generalization.pruned > 0 && `Privet left out ${generalization.pruned}, to say less about you. `}
+              The result scores {generalization.risk.toFixed(2)} for how revealing it is, on a scale from 0 to 1. Your
+              setting allows up to {generalization.limit.toFixed(2)}.
             </p>
           </details>
         )}

@@ -19,7 +19,7 @@ export function Data() {
       <Forget />
       <Card
         title="How long history is kept"
-        lead="Older visits, and the records of what was sent, are erased by themselves."
+        lead="With a limit, Privet erases older visits, and older records of what was sent."
       >
         <Loaded of={useCall("settings", {})}>{({ privacy }) => <Retention days={privacy.retention_days} />}</Loaded>
       </Card>
@@ -76,7 +76,7 @@ function Forget() {
         <Field label="What to forget">
           <Select<Scope> label="What to forget" value={scope} options={SCOPES} onChange={setScope} />
         </Field>
-        <Form class="row fields" onSubmit={submit}>
+        <Form class={scope === "topic" ? "stack tight forget-topic" : "row fields"} onSubmit={submit}>
           {scope === "topic" && <TopicField label="Topic" />}
           {scope === "site" && (
             <Field label="Site">

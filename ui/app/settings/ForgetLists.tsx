@@ -1,7 +1,11 @@
 // What a forget takes, and what only may belong.
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import type { Also, Counted, ForgetPreview, Forgotten, Listed, ListedAs, Listing } from "../../api/generated";
 import { count, enumerated, Icon, Switch } from "../kit";
 import { showPrivate } from "../kit/state";
+
+const AT_FIRST = 5;
 
 export const sentRecords = (number: number) => count(number, "record of what was sent", "records of what was sent");
 export const counted = ({ what, count }: Counted) => `${count.toLocaleString("en")} ${what}`;
@@ -28,16 +32,37 @@ function Entry({ listed: { kind, title, url, visits, is_partial } }: { listed: L
   );
 }
 
-function Rest({ of: { first, count: all, hidden } }: { of: Listing }) {
-  const more = all - hidden - first.length;
+interface ListProps {
+  of: Listing;
+  label: string;
+  row: (listed: Listed) => ComponentChildren;
+}
+
+function List({ of: { first, count: all, hidden }, label, row }: ListProps) {
+  const [isWhole, setWhole] = useState(false);
+  const shown = isWhole || first.length <= AT_FIRST + 1 ? first : first.slice(0, AT_FIRST);
+  const more = all - hidden - shown.length;
   return (
     <>
-      {more > 0 && <p class="small muted">And {more.toLocaleString()} more.</p>}
+      <ul class="list forget-list" aria-label={label} hidden={!shown.length}>
+        {shown.map((listed) => (
+          <li key={listed.id}>{row(listed)}</li>
+        ))}
+      </ul>
+      {more > 0 && (
+        <p class="row small muted">
+          And {more.toLocaleString()} more.
+          {shown.length < first.length && (
+            <button class="quiet" onClick={() => setWhole(true)}>
+              List more
+            </button>
+          )}
+        </p>
+      )}
       {hidden > 0 && (
         <p class="row small muted">
           <span>
-            <Icon name="lock" /> {hidden.toLocaleString()} of them {hidden === 1 ? "is" : "are"} private, and not
-            listed.
+            <Icon name="lock" /> {count(hidden, "private one is", "private ones are")} not listed.
           </span>
           <button class="quiet" onClick={() => showPrivate.set(true)}>
             Show private
@@ -54,14 +79,7 @@ export function Going({ preview }: { preview: ForgetPreview }) {
   return (
     <>
       <strong>This erases {amounts(preview)}</strong>
-      <ul class="list forget-list" aria-label="What goes" tabIndex={0} hidden={!going.first.length}>
-        {going.first.map((listed) => (
-          <li key={listed.id}>
-            <Entry listed={listed} />
-          </li>
-        ))}
-      </ul>
-      <Rest of={going} />
+      <List of={going} label="What goes" row={(listed) => <Entry listed={listed} />} />
     </>
   );
 }
@@ -74,21 +92,20 @@ export function Maybe({ of, also, onChange }: { of: Listing; also: Also; onChang
   return (
     <>
       <strong>Privet is not sure that these belong. They stay unless you tick them.</strong>
-      <ul class="list forget-list" aria-label="What Privet is not sure about" hidden={!of.first.length}>
-        {of.first.map((listed) => (
-          <li key={listed.id}>
-            <label>
-              <input
-                type="checkbox"
-                checked={ticked.includes(listed.id)}
-                onChange={(event) => tick(listed.id, event.currentTarget.checked)}
-              />
-              <Entry listed={listed} />
-            </label>
-          </li>
-        ))}
-      </ul>
-      <Rest of={of} />
+      <List
+        of={of}
+        label="What Privet is not sure about"
+        row={(listed) => (
+          <label>
+            <input
+              type="checkbox"
+              checked={ticked.includes(listed.id)}
+              onChange={(event) => tick(listed.id, event.currentTarget.checked)}
+            />
+            <Entry listed={listed} />
+          </label>
+        )}
+      />
       {(of.count > 1 || !of.first.length) && (
         <Switch
           label={of.count > 1 ? `Forget all ${of.count.toLocaleString()} too` : "Forget it too"}

@@ -71,7 +71,8 @@ function Bangs() {
       title="Bangs"
       lead={
         <>
-          Put one anywhere in a query, as in <code>teapot !w</code>, to go straight to that site’s own search.
+          A bang is a shortcut to another site’s own search. For example, <code>teapot !w</code> goes straight to
+          Wikipedia.
         </>
       }
     >

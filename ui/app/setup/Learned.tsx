@@ -42,13 +42,16 @@ export function Learned() {
     <Loaded of={topics}>
       {(topics) => (
         <>
-          <Card title="You read about" lead="Pages on a private topic are hidden, and change nothing that is sent.">
+          <Card
+            title="You read about"
+            lead="Make a topic private, and its pages are hidden and change nothing that is sent."
+          >
             {(isImporting || Boolean(pending)) && (
               <small role="status">
                 Privet is still reading {pending ? count(pending, "page") : "your history"}. You can search meanwhile.
               </small>
             )}
-            <Bars rows={interests(topics, makePrivate)} none={none} />
+            <Bars rows={interests(topics, makePrivate)} none={none} first={5} />
             <PrivateHidden>Private reading is left out until you press “Show private”.</PrivateHidden>
           </Card>
           <DefaultMarks topics={topics.filter((topic) => topic.marked_by_default)} />

@@ -4,8 +4,6 @@ import type { TopicView } from "../../api/generated";
 import { Empty } from "../kit";
 import { TopicPath } from "./TopicPath";
 
-const FIRST = 8;
-
 interface Row {
   path: string;
   weight: number;
@@ -20,14 +18,14 @@ export const interests = (views: TopicView[], note: (topic: TopicView) => Compon
     .sort((a, b) => b.support - a.support)
     .map((topic) => ({ path: topic.path, weight: topic.support, isPrivate: topic.private, note: note(topic) }));
 
-export function Bars({ rows, none }: { rows: Row[]; none: string }) {
+export function Bars({ rows, none, first = 8 }: { rows: Row[]; none: string; first?: number }) {
   const [showsAll, setShowsAll] = useState(false);
   const most = rows[0]?.weight;
   if (!most) return <Empty>{none}</Empty>;
   return (
     <>
       <ul class="bars">
-        {(showsAll ? rows : rows.slice(0, FIRST)).map(({ path, weight, note, isPrivate }) => (
+        {(showsAll ? rows : rows.slice(0, first)).map(({ path, weight, note, isPrivate }) => (
           <li key={path}>
             <span>
               <TopicPath path={path} linked />
@@ -37,7 +35,7 @@ export function Bars({ rows, none }: { rows: Row[]; none: string }) {
           </li>
         ))}
       </ul>
-      {rows.length > FIRST && (
+      {rows.length > first && (
         <button class="quiet" onClick={() => setShowsAll(!showsAll)}>
           {showsAll ? "Show fewer" : `Show all ${rows.length}`}
         </button>

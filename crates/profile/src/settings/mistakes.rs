@@ -24,7 +24,7 @@ pub(super) fn in_value(path: &Path, complaint: &str) -> String {
     let expected = complaint.rsplit_once(", expected ").map_or("", |(_, expected)| expected);
     let choices = expected.trim_start_matches("one of ").replace('`', "");
     if complaint.starts_with("unknown field") {
-        format!("`{key}` is not a setting; in that place there is {choices}")
+        format!("`{key}` is not a setting; the settings there are {choices}")
     } else if complaint.starts_with(UNKNOWN_WORD) {
         format!("`{key}` takes one of these words: {choices}")
     } else if let Some(name) = complaint.strip_prefix("missing field ") {

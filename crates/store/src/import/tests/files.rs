@@ -79,14 +79,14 @@ fn broken_lines_are_named_and_the_rest_is_kept() {
     ];
     let content = [lines.join("\r\n").as_bytes(), b"\n\"caf\xe9\"\n", LINE.as_bytes()].concat();
     let expected = [
-        "line 1: it is damaged at character 2; mend it there, or export it again",
+        "line 1: it is damaged (`at character 2`); export or download it again",
         VISIT,
         "line 4: `url` is missing",
         "line 5: `time` is in the future",
         "line 6: `time` is not a date; write it like 2027-01-31T10:00:00Z",
         "line 7: `private` must be true or false",
         "line 8: `interest` must be a number from 0 to 1",
-        "line 9: it is damaged at character 128; mend it there, or export it again",
+        "line 9: it is damaged (`at character 128`); export or download it again",
         "line 10: an entry is longer than 16 MB",
         "line 11: not UTF-8 text; save the file as UTF-8",
         VISIT,
