@@ -5,39 +5,50 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use privet_core::Privet;
+use privet_profile::blocking;
 use privet_profile::settings::DesktopSettings;
-use tauri::AppHandle;
 use tauri::menu::MenuBuilder;
 use tauri::tray::TrayIconBuilder;
+use tauri::{AppHandle, Manager};
 use tauri_plugin_autostart::ManagerExt;
-use tauri_plugin_global_shortcut::GlobalShortcutExt;
+use tauri_plugin_global_shortcut::{GlobalShortcutExt, ShortcutState};
 
 use super::raise;
 
 /// Returns whether there is a tray icon.
 pub(super) fn integrate(app: &AppHandle, privet: &Arc<Privet>) -> Result<bool> {
-    let folder = privet.folder().to_string_lossy();
-    // The entry is one line of words, so a path with spaces needs quotes.
-    let folder = if cfg!(target_os = "macos") { folder.into_owned() } else { format!("\"{folder}\"") };
+    let folder = as_argument(&privet.folder().to_string_lossy());
     app.plugin(
         tauri_plugin_autostart::Builder::new()
             .app_name("Privet")
             .args(["--data-dir", &folder, "--hidden", "--alert"])
             .build(),
     )?;
-    let shortcuts = tauri_plugin_global_shortcut::Builder::new().with_handler(|app, _, _| raise(app));
+    // Raising again on release would take the user off a search that they have begun.
+    let shortcuts = tauri_plugin_global_shortcut::Builder::new().with_handler(|app, _, event| {
+        if event.state == ShortcutState::Pressed {
+            raise(app);
+        }
+    });
     let has_shortcuts = app.plugin(shortcuts.build()).is_ok();
 
+    // The setting may have been switched off while no window ran. An entry that is wanted is written afresh.
+    let is_left_over = !privet.settings().desktop.start_at_login && has_login_entry(app, &folder);
+    let mut applied = DesktopSettings { start_at_login: is_left_over, ..Default::default() };
     let (handle, privet) = (app.clone(), privet.clone());
     tauri::async_runtime::spawn(async move {
-        let (mut changes, mut applied) = (privet.person.config.changes(), DesktopSettings::default());
+        let mut changes = privet.person.config.changes();
         loop {
             let wanted = privet.settings().desktop.clone();
-            if wanted != applied {
-                let outcome = privet_profile::blocking(|| apply(&handle, &applied, &wanted, has_shortcuts));
-                privet.person.upkeep.report_trouble("desktop", outcome.err().map(|error| format!("{error:#}")));
-                applied = wanted;
+            if wanted.start_at_login != applied.start_at_login {
+                let outcome = blocking(|| set_start_at_login(&handle, wanted.start_at_login));
+                privet.person.upkeep.report_trouble("start at login", outcome.err());
             }
+            if wanted.shortcut != applied.shortcut && !is_wayland() {
+                let outcome = blocking(|| set_shortcut(&handle, wanted.shortcut.trim(), has_shortcuts));
+                privet.person.upkeep.report_trouble("shortcut", outcome.err());
+            }
+            applied = wanted;
             if changes.changed().await.is_err() {
                 break;
             }
@@ -52,23 +63,41 @@ pub(super) fn is_wayland() -> bool {
     std::env::var_os("WAYLAND_DISPLAY").is_some_and(|display| !display.is_empty())
 }
 
-fn apply(app: &AppHandle, before: &DesktopSettings, wanted: &DesktopSettings, has_shortcuts: bool) -> Result<()> {
-    use anyhow::Context;
-    if wanted.start_at_login != before.start_at_login {
-        let entry = app.autolaunch();
-        (if wanted.start_at_login { entry.enable() } else { entry.disable() })
-            .context("`desktop.start_at_login` could not be applied")?;
+/// Except on macOS, the entry for login is one line of words. A desktop entry has its escapes undone twice.
+fn as_argument(path: &str) -> String {
+    if cfg!(target_os = "macos") {
+        return path.into();
     }
-    if wanted.shortcut != before.shortcut && !is_wayland() {
-        anyhow::ensure!(has_shortcuts, "`desktop.shortcut`: this desktop lets no program set a global shortcut");
-        app.global_shortcut().unregister_all()?;
-        if !wanted.shortcut.trim().is_empty() {
-            app.global_shortcut()
-                .register(wanted.shortcut.trim())
-                .context("`desktop.shortcut` could not be set; try Ctrl+Alt+Space")?;
-        }
+    if cfg!(windows) {
+        return format!("\"{path}\"");
     }
-    Ok(())
+    let in_quotes = path.replace('\\', r"\\").replace('"', "\\\"").replace('`', r"\`").replace('$', r"\$");
+    format!("\"{}\"", in_quotes.replace('\\', r"\\").replace('%', "%%"))
+}
+
+/// An account has one entry, which may be another data folder's.
+fn has_login_entry(app: &AppHandle, folder: &str) -> bool {
+    let entry = app.path().home_dir().map(|home| home.join(".config/autostart/Privet.desktop"));
+    entry.is_ok_and(|entry| std::fs::read_to_string(entry).is_ok_and(|text| text.contains(folder)))
+}
+
+fn set_start_at_login(app: &AppHandle, wanted: bool) -> Result<(), String> {
+    let entry = app.autolaunch();
+    (if wanted { entry.enable() } else { entry.disable() }).map_err(|_| {
+        "Privet could not change the list of programs that start at login. Change it in your desktop’s own settings."
+            .into()
+    })
+}
+
+fn set_shortcut(app: &AppHandle, keys: &str, has_shortcuts: bool) -> Result<(), String> {
+    let is_cleared = has_shortcuts && app.global_shortcut().unregister_all().is_ok();
+    if keys.is_empty() || (is_cleared && app.global_shortcut().register(keys).is_ok()) {
+        return Ok(());
+    }
+    Err(format!(
+        "The shortcut {keys} does not work, since another program has it or this desktop does not allow it. Choose \
+         another under Settings › General."
+    ))
 }
 
 fn tray(app: &AppHandle) -> Result<()> {

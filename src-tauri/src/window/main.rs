@@ -47,7 +47,7 @@ fn raise_other(folder: &Path) -> Result<()> {
     let (builder, context) = app(folder)?;
     builder.build(context)?;
     anyhow::bail!(
-        "Privet is already running on this data folder, without a window. Stop it first, or use `privet pair`"
+        "Privet is already running on this data folder, without a window. Stop it first, or pair a browser with it (`privet pair`)"
     )
 }
 
