@@ -1,3 +1,4 @@
+mod export;
 mod watches;
 
 use crate::support::site::Site;
@@ -6,8 +7,12 @@ use crate::support::*;
 const NO_ENGINES: &str = "engines = []";
 const BREAD: &str = "Knead the dough, let the sourdough starter rise overnight, and bake the loaf in a hot oven.";
 
+fn next_year() -> i16 {
+    jiff::Timestamp::now().strftime("%Y").to_string().parse::<i16>().unwrap() + 1
+}
+
 fn listing(title: &str, events: &[&str]) -> String {
-    let year = jiff::Timestamp::now().strftime("%Y").to_string().parse::<i16>().unwrap() + 1;
+    let year = next_year();
     let rows = events.iter().zip(1..).map(|(event, day)| format!("<li>{day} March {year}, 19:00 – {event}"));
     format!("<title>{title}</title><h2>Events</h2><ul>{}<li>1 March 2020 – Long past</ul>", rows.collect::<String>())
 }

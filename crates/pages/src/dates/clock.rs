@@ -132,7 +132,20 @@ fn zone(tokens: &Tokens, at: usize, by_machine: bool) -> Option<(TimeZone, usize
             end => Some((TimeZone::get(region).ok()?, end.unwrap_or(after))),
         };
     }
-    offset(tokens, at).filter(|_| by_machine || name == "+" || matches!(tokens.from(at + 1), [Number(_, 4), ..]))
+    offset(tokens, at)
+        .filter(|_| by_machine || name == "+" || matches!(tokens.from(at + 1), [Number(_, 4), ..]))
+        .or_else(|| named_region(tokens, at))
+}
+
+/// A name from the database of zones, such as Europe/Berlin or America/New_York.
+fn named_region(tokens: &Tokens, at: usize) -> Option<(TimeZone, usize)> {
+    const MOST_TOKENS: usize = 9;
+    let first = at + usize::from(tokens.text(at) == "(");
+    let goes_on =
+        |at| tokens.touches(at) && tokens.text(at).starts_with(|c: char| c.is_alphabetic() || "/_-".contains(c));
+    let end = (first + 1..first + MOST_TOKENS).find(|&at| !goes_on(at)).filter(|_| tokens.text(first + 1) == "/")?;
+    let name: String = (first..end).map(|at| tokens.text(at)).collect();
+    Some((TimeZone::get(&name).ok()?, end + usize::from(first > at && tokens.text(end) == ")")))
 }
 
 /// The token after it.
