@@ -18,6 +18,18 @@ impl Drop for Syncthing {
     }
 }
 
+impl Syncthing {
+    /// It carries nothing meanwhile, as on a laptop that is off the network.
+    pub fn while_away(&self, work: impl FnOnce()) {
+        let signal = |name: &str| {
+            assert!(Command::new("kill").args([name, &self.child.id().to_string()]).status().unwrap().success())
+        };
+        signal("-STOP");
+        work();
+        signal("-CONT");
+    }
+}
+
 fn syncthing(action: &str, scratch: &Path) -> Command {
     let mut command = Command::new("syncthing");
     // STMONITORED keeps it one process, which dropping can end.

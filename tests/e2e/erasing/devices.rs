@@ -73,19 +73,49 @@ fn forgets_and_conflicting_choices_go_through_syncthing() {
     eventually(|| {
         laptop.output(&["devices", "join", there.folder.to_str().unwrap()], &invitation).status.success().then_some(())
     });
-
-    // A command reads the folder only after its own change, so the desk's newer choice does not know of the laptop's.
-    let rule = |privacy| json!([{ "kind": "site_privacy", "site": "quokka.example", "privacy": privacy }]);
-    laptop.call("choose", rule("private"));
-    desk.call("choose", rule("ordinary"));
-    desk.run(&["forget", "--site", "wombat.example"]);
-    laptop.run(&["forget", "--page", "https://numbat.example/"]);
-    for user in [&desk, &laptop] {
+    let until = |is_done: &dyn Fn() -> bool| {
         eventually(|| {
             [&desk, &laptop].iter().for_each(|user| _ = user.run(&["devices", "sync"]));
-            (exported(user, "title") == json!(["quokka"])).then_some(())
-        });
-        assert_eq!(user.call("choices", json!({ "show_private": true })), rule("private"));
-        assert_eq!([user.files_with("wombat"), user.files_with("numbat")].concat(), [""; 0]);
+            is_done().then_some(())
+        })
+    };
+    let choices = |user: &User| {
+        let mut choices = user.call("choices", json!({ "show_private": true })).as_array().unwrap().clone();
+        choices.sort_by_key(|choice| choice["kind"].to_string());
+        json!(choices)
+    };
+
+    // Made apart, so the desk's newer choices do not know of the laptop's. The more private wins, or else the newer.
+    let rule = |privacy| json!({ "kind": "site_privacy", "site": "quokka.example", "privacy": privacy });
+    let bang = |host| json!({ "kind": "bang", "name": "zoo", "address": format!("https://{host}/?q=%s") });
+    there.while_away(|| {
+        laptop.call("choose", json!([bang("old.example"), rule("private")]));
+        desk.call("choose", json!([bang("new.example"), rule("ordinary")]));
+        desk.run(&["forget", "--site", "wombat.example"]);
+        laptop.run(&["forget", "--page", "https://numbat.example/"]);
+        // Read after the forget was asked for, though before it arrives.
+        laptop.import(&[read("https://wombat.example/later", "Burrows", 0)]);
+    });
+    let has_lost = |user, title: &str| !exported(user, "title").as_array().unwrap().contains(&title.into());
+    until(&|| has_lost(&desk, "numbat") && has_lost(&laptop, "wombat"));
+    assert_eq!([&desk, &laptop].map(|user| exported(user, "title")), [json!(["quokka"]), json!(["quokka", "Burrows"])]);
+    assert_eq!([desk.files_with("wombat"), desk.files_with("numbat"), laptop.files_with("numbat")].concat(), [""; 0]);
+    for user in [&desk, &laptop] {
+        assert_eq!(choices(user), json!([bang("new.example"), rule("private")]));
     }
+
+    // In sight of the private rule, the desk can take it off.
+    desk.call("choose", json!([rule("ordinary")]));
+    until(&|| choices(&laptop)[1] == rule("ordinary"));
+
+    // Each device writes its own file alone, so Syncthing has had no conflict to keep a copy of.
+    let files = || {
+        let names = std::fs::read_dir(&here.folder).unwrap().flatten().map(|file| file.file_name());
+        names.filter(|name| !name.to_string_lossy().starts_with('.')).count()
+    };
+    assert_eq!(files(), 2);
+    laptop.run(&["devices", "leave"]);
+    eventually(|| (files() == 1).then_some(()));
+    assert_eq!(desk.call("devices_sync", json!({}))["notes"], json!([]));
+    assert_eq!(choices(&desk), choices(&laptop));
 }
