@@ -1,6 +1,7 @@
+// The extension in Firefox, with the popup and the sidebar that its toolbar opens. The tests follow on from each other.
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { builtExtension, pairFirefox } from "./support/connect";
+import { after, test } from "node:test";
+import { builtExtension } from "./support/connect";
 import { Firefox } from "./support/marionette";
 import { eventually, Privet } from "./support/privet";
 import { ENGINE, playStory, type Reader, serveStory } from "./support/story";
@@ -18,20 +19,48 @@ function readerOf(firefox: Firefox): Reader {
   };
 }
 
-test("in Firefox, reading about one meaning changes the next search, and an idle tab does not", async (t) => {
-  const web = await Web.start(["birds.example"]);
-  serveStory(web);
-  const [privet, firefox] = await Promise.all([
-    Privet.start(web, ENGINE),
-    Firefox.start(web, builtExtension("firefox")),
-  ]);
-  t.after(() => Promise.all([firefox.close(), privet.stop()]));
-  const reader = readerOf(firefox);
+const web = await Web.start(["birds.example"]);
+serveStory(web);
+const [privet, firefox] = await Promise.all([Privet.start(web, ENGINE), Firefox.start(web, builtExtension("firefox"))]);
+after(() => Promise.all([firefox.close(), privet.stop()]));
+const { popup, sidebar } = firefox;
+const reader = readerOf(firefox);
 
-  await pairFirefox(firefox, privet);
+test("in Firefox, the popup refuses a wrong code and pairs by a typed link", async () => {
+  await firefox.openPopup();
+  await popup.sees(/Pairing code/);
+  await popup.type("//input", "banana\uE007");
+  await popup.sees(/eight letters/);
+  await firefox.openPopup();
+  await popup.sees(/Pairing code/);
+  await popup.type("//input", (await privet.call("pairing_code", {})).link);
+  await popup.sees(/Pause/);
+  assert.deepEqual(
+    (await privet.call("paired_browsers", {})).map((paired) => paired.is_extension),
+    [true],
+  );
+});
 
-  await firefox.goto(`${firefox.extensionOrigin}/frame.html`);
-  await eventually(async () => assert.match(await reader.text(), /Nothing to recommend/));
+test("in Firefox, the popup opens the sidebar", async () => {
+  await popup.click("//footer/button");
+  await sidebar.sees(/Nothing to recommend/);
+  await firefox.closeSidebar();
+});
 
-  await playStory(reader, privet);
+test("in Firefox, reading about one meaning changes the next search, and an idle tab does not", () =>
+  playStory(reader, privet));
+
+test("in Firefox, the popup shows the topic, keeps the page private, shuts the site out and pauses", async () => {
+  const url = "http://birds.example/marsh";
+  await firefox.goto(url);
+  await firefox.openPopup();
+  await popup.sees(/birds\.example\s.*Bird/);
+  await popup.click("(//section//input)[1]");
+  await popup.sees(/^Private$/m);
+  assert.ok((await privet.pagesRead()).find((visit) => visit.url === url)?.private);
+  await popup.click("(//section//input)[2]");
+  await popup.sees(/Not learned from/);
+  assert.ok((await privet.call("page_status", { url })).page?.never_learned);
+  await popup.click("//header/button");
+  await popup.sees(/Learning is paused/);
 });

@@ -1,4 +1,5 @@
 // Drives stock Firefox, which Playwright cannot, through its built-in protocol: `length:json` messages over TCP.
+import assert from "node:assert/strict";
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
@@ -9,6 +10,7 @@ import { eventually } from "./privet";
 import { freePort, scratchFolder, type Web } from "./web";
 
 const EXTENSION_UUID = "5d1c3f0e-7a52-4c1b-9a53-0c6f6d1f2b77";
+const POPUP = "browser.webextension-popup-browser:not(.webextension-preload-browser)";
 
 export class Firefox {
   readonly extensionOrigin = `moz-extension://${EXTENSION_UUID}`;
@@ -110,6 +112,46 @@ export class Firefox {
 
   private async reference(command: string, parameters: object): Promise<string | undefined> {
     return Object.values((await this.send<{ value: Record<string, string> }>(command, parameters)).value)[0];
+  }
+
+  /** Later commands go to Firefox's own toolbars until the work is done. */
+  private async inToolbars<T>(work: () => Promise<T>): Promise<T> {
+    await this.send("Marionette:SetContext", { value: "chrome" });
+    return work().finally(() => this.send("Marionette:SetContext", { value: "content" }));
+  }
+
+  /** The driver knows only tabs, so what is in a popup or the sidebar is reached through its helper for that frame. */
+  private panel(browser: string) {
+    const withHelper = <T>(work: string) =>
+      this.inToolbars(() =>
+        this.evaluate<T>(`(async (helper) => ${work})(
+          ${browser}.browsingContext.currentWindowGlobal.getActor("MarionetteCommands"))`),
+      );
+    const find = (xpath: string) => `await helper.findElement("xpath", ${JSON.stringify(xpath)}, {})`;
+    const text = () => withHelper<string>(`helper.getElementText(${find("//body")})`);
+    return {
+      sees: (pattern: RegExp) => eventually(async () => assert.match(await text(), pattern), 30),
+      click: (xpath: string) => withHelper(`helper.clickElement(${find(xpath)}, { toJSON: () => ({}) })`),
+      type: (xpath: string, keys: string) =>
+        withHelper(`helper.sendKeysToElement(${find(xpath)}, ${JSON.stringify(keys)}, { toJSON: () => ({}) })`),
+    };
+  }
+
+  readonly popup = this.panel(`document.querySelector("${POPUP}")`);
+  readonly sidebar = this.panel(`SidebarController.browser.contentDocument.querySelector("browser")`);
+
+  /** By the toolbar's button for extensions, and then Privet's. */
+  openPopup(): Promise<void> {
+    return this.inToolbars(async () => {
+      await this.evaluate(`document.querySelector("${POPUP}")?.closest("panel").hidePopup()`);
+      await eventually(async () => assert.ok(await this.evaluate(`!document.querySelector("${POPUP}")`)), 30);
+      await this.click("#unified-extensions-button");
+      await eventually(() => this.click("#extension_privet_invalid-BAP"), 30);
+    });
+  }
+
+  async closeSidebar(): Promise<void> {
+    await this.inToolbars(() => this.evaluate("SidebarController.hide()"));
   }
 
   /** Real input, as WebDriver's action sequences describe it. */
