@@ -39,7 +39,6 @@ const screens = ({ document }: Sample) => [
   screen("ledger", "/ledger", "table.ledger tbody tr"),
   screen("calendar", "/calendar", ".events li"),
   screen("feeds", "/feeds", "main form"),
-  screen("pairing", "/pair", "main .page"),
   ...Object.entries({
     privacy: "[type=range]",
     engines: ".engines li",

@@ -72,6 +72,17 @@ export class DesktopWindow {
     return this.evaluate((all) => [...document.querySelectorAll(all)].map((found) => found.textContent), selector);
   }
 
+  /** Moves the real pointer to a part of an element's width. With no window manager, the window is in the corner. */
+  async point(selector: string, share = 0.5): Promise<void> {
+    const place = (selector: string, share: number) => {
+      document.querySelector(selector)?.scrollIntoView({ block: "center" });
+      const box = document.querySelector(selector)?.getBoundingClientRect();
+      if (!box) throw new Error(`there is no ${selector}`);
+      return [box.left + box.width * share, box.top + box.height / 2].map((pixels) => pixels.toFixed());
+    };
+    await this.desktop.run("xdotool", "mousemove", ...(await eventually(() => this.evaluate(place, selector, share))));
+  }
+
   /** A call of the API, with the window's own token. */
   call<K extends keyof Api>(name: K, input: Api[K]["input"]): Promise<Api[K]["output"]> {
     const post = async (name: string, body: string) => {
