@@ -13,7 +13,8 @@ export const BINARY = process.env.PRIVET_BIN ?? fileURLToPath(new URL("../../../
 
 /** Tries until it stops throwing. */
 export async function eventually<T>(attempt: () => T | Promise<T>, seconds = 60): Promise<T> {
-  for (const deadline = Date.now() + seconds * 1000; ; await sleep(150)) {
+  const deadline = Date.now() + seconds * 1000;
+  for (let pause = 15; ; await sleep((pause = Math.min(pause * 1.5, 200)))) {
     try {
       return await attempt();
     } catch (error) {

@@ -1,5 +1,6 @@
 // A small web on loopback: every `.example` name over HTTP and HTTPS, behind a proxy that refuses all other names.
 // Browsers and Privet are pointed at that proxy, so that nothing they do can leave the machine.
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import * as http from "node:http";
@@ -37,9 +38,16 @@ export async function listen(server: net.Server): Promise<number> {
   return (server.address() as net.AddressInfo).port;
 }
 
+/** From below the ports that the system hands out, so that no other test is given it before it is in use. */
 export async function freePort(): Promise<number> {
-  const server = net.createServer();
-  const port = await listen(server);
+  const port = randomInt(20_000, 32_000);
+  const server = net.createServer().listen(port, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EADDRINUSE") return freePort();
+    throw error;
+  }
   await once(server.close(), "close");
   return port;
 }
