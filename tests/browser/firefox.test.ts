@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { builtExtension } from "./support/connect";
 import { Firefox } from "./support/marionette";
-import { eventually, Privet } from "./support/privet";
+import { Privet } from "./support/privet";
 import { ENGINE, playStory, type Reader, serveStory } from "./support/story";
 import { Web } from "./support/web";
 
