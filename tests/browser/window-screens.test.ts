@@ -118,6 +118,16 @@ test("what Copy takes can be pasted, and the calendar is saved as a file", async
   await eventually(() => assert.match(saved(), /SUMMARY:Sourdough baking class/), 30);
 });
 
+test("what is no shortcut is refused, and one that the desktop refuses is not passed off as set", async () => {
+  const save = (value: string) =>
+    reach(".toast", { go: "/settings/general" }, { into: "[name=shortcut]", value }, { submit: "[name=shortcut]" });
+  assert.match((await save("banana split")).faults.join(), /not a shortcut/);
+  assert.equal((await window.call("settings", {})).desktop.shortcut, "");
+  // This display's keyboard has no such key.
+  await save("F24");
+  await sees("main > .notice", /F24 does not work/);
+});
+
 test("leaving a circle whose folder is out of reach asks a second time", async () => {
   const [circle = assert.fail()] = await window.call("circles", {});
   await window.call("sync_circle", { id: circle.id });

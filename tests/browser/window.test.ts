@@ -83,3 +83,13 @@ test("a second launch raises this window, with private things hidden again", asy
   await sees(".hero", /Search/);
   await sees("header", /Show private/);
 });
+
+test("raising the window selects what was half typed, so that a new query takes its place", async () => {
+  await window.type("Search", "half");
+  assert.equal(await window.launchAgain(["--data-dir", folder]), 0);
+  const selected = () => {
+    const box = document.activeElement as HTMLInputElement;
+    return box.value.slice(box.selectionStart ?? 0, box.selectionEnd ?? 0);
+  };
+  await eventually(async () => assert.equal(await window.evaluate(selected), "half"), 30);
+});

@@ -19,7 +19,7 @@ export function SearchBox({ current, takesFocus }: Props) {
   const [active, setActive] = useState(-1);
   const input = useRef<HTMLInputElement>(null);
   const id = useId();
-  useLayoutEffect(() => void (takesFocus && input.current?.focus()), [useLocation()]);
+  useLayoutEffect(() => void (takesFocus && (input.current?.focus(), input.current?.select())), [useLocation()]);
 
   const show_private = useShowPrivate();
   const suggestions = useCall("suggest", isOwner && isOpen && typed.trim() ? { typed, show_private } : null).data ?? [];

@@ -1,5 +1,7 @@
+import { useEffect } from "preact/hooks";
 import type { DesktopSettings } from "../../api/generated";
-import { Card, changeSettings, Field, Form, Loaded, Page, Switch, useCall, useStatus } from "../kit";
+import { Card, changeSettings, Field, Form, inWindow, Loaded, Page, refresh, Switch, useCall, useStatus } from "../kit";
+import { loadStatus } from "../kit/state";
 import { Encoder, EncoderChoice } from "./Encoder";
 
 declare global {
@@ -9,6 +11,7 @@ declare global {
   }
 }
 
+const POLL_MS = 1000;
 const KEYS = [
   ["/", "Go to the search box"],
   ["j k", "Next and previous result"],
@@ -55,6 +58,11 @@ export function General() {
 }
 
 function Desktop({ desktop }: { desktop: DesktopSettings }) {
+  // The desktop may refuse a setting a moment after it is saved, which the status then tells.
+  useEffect(() => {
+    const timer = inWindow ? setInterval(() => loadStatus().catch(refresh), POLL_MS) : undefined;
+    return () => clearInterval(timer);
+  }, []);
   const change = (desktop: Partial<DesktopSettings>) => changeSettings({ desktop });
   return (
     <Card title="Desktop" lead="Browsers can use Privet only while it runs.">
