@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { after, type TestContext, test } from "node:test";
-import type { Frame, Page } from "playwright-core";
+import type { BrowserContext, Frame, Page } from "playwright-core";
 import { startChromium } from "./support/chromium";
 import { throughProxy, withExtension } from "./support/connect";
 import { eventually, Privet } from "./support/privet";
@@ -23,15 +23,19 @@ const headers = { "content-security-policy": "default-src 'none'; style-src 'uns
 for (const number of [1, 2, 3, 4]) web.pages.set(`https://a.example/${number}`, { body: story(11), headers });
 web.pages.set("https://b.example/", { body: story(10), headers });
 const privet = await Privet.start(web, `${ENGINE}[browser]\nsites = ${JSON.stringify(HOSTS)}\nhttps = true`);
-after(() => privet.stop());
+/** One for each way to connect, started when it is first needed. */
+const browsers = new Map<typeof withExtension, BrowserContext>();
+after(() => Promise.all([...[...browsers.values()].map((browser) => browser.close()), privet.stop()]));
 
 async function fresh(t: TestContext, connect: typeof withExtension): Promise<Page> {
   await privet.call("legibility_edit", { action: "reset" });
   await privet.call("choose", HOSTS.map((site) => ({ kind: "site_legibility", site, mode: null })));
   await privet.call("change_settings", { legibility: { mode: "ask" } });
-  const browser = await connect(privet, web);
-  t.after(() => browser.close());
-  return browser.newPage();
+  const browser = browsers.get(connect) ?? (await connect(privet, web));
+  browsers.set(connect, browser);
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  return page;
 }
 
 const menuOf = (page: Page): Promise<Frame> =>

@@ -143,7 +143,8 @@ export async function play({ steps, drawn }: Action, calm: number): Promise<Outc
       ...wide.map(({ localName }) => `${localName} is too wide`),
       ...(visible(drawn).length ? [] : [`${drawn} is not visible`]),
     ];
-    return { drawn: (await end) - start, complete: lastChange - start, path: location.pathname, faults };
+    const [first, last] = [(await end) - start, lastChange - start];
+    return { drawn: first, complete: Math.max(first, last), path: location.pathname, faults };
   } finally {
     observer.disconnect();
   }
