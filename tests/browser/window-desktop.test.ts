@@ -57,10 +57,13 @@ async function trayMenu(): Promise<(label: string) => Promise<unknown>> {
   return (label) => bus(name, menu, "com.canonical.dbusmenu.Event", ids.get(label) ?? "", "clicked", "<0>", "0");
 }
 
+/** The keys are pressed again if need be: a window manager that has just started can miss them. */
 async function closeWindow() {
   await becomes(hasFocus, true);
-  await xdotool("key", "alt+F4");
-  await becomes(isShown, false);
+  await eventually(async () => {
+    await xdotool("key", "alt+F4");
+    await eventually(async () => assert.ok(!(await isShown())), 2);
+  });
 }
 
 await call("finish_setup");
