@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pair, PLANTED, writeHistory } from "./support/app";
 import { startChromium } from "./support/chromium";
-import { Privet } from "./support/privet";
+import { eventually, Privet } from "./support/privet";
 import { scratchFolder, Web } from "./support/web";
 
 const web = await Web.start(["shop1.example"]);
@@ -18,6 +18,8 @@ after(() => Promise.all([browser.close(), privet.stop()]));
 
 const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
 const sees = (text: string | RegExp) => page.getByText(text).first().waitFor();
+
+const isKeptInMemory = () => eventually(async () => assert.ok(await page.evaluate("history.state?.privateSearch")));
 
 function file(name: string, content: string): string {
   const path = join(scratchFolder(), name);
@@ -90,8 +92,40 @@ test("Back keeps the search, its filters and its place, but not a private search
   await press("Clear filters");
   await box.fill(`${PLANTED} diabetes`);
   await sees("2 matches are hidden");
+  await isKeptInMemory();
   await page.reload();
   await sees("left out until you press");
   assert.equal(await box.inputValue(), "");
   assert.doesNotMatch(await page.evaluate<string>("location.href + JSON.stringify(history.state)"), /diabetes/);
+});
+
+test("typing is answered with no pause, by one call at a time, and nothing of a private search is kept", async () => {
+  await page.clock.install();
+  await page.goto(`${privet.origin}/history`);
+  await sees("left out until you press");
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.evaluate(`{
+    const replace = history.replaceState.bind(history);
+    window.kept = [];
+    history.replaceState = (state, title) => (kept.push(state), replace(state, title));
+  }`);
+  const asked: string[] = [];
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/api/search_history", async (route) => {
+    asked.push((route.request().postDataJSON() as { words: string }).words);
+    await released;
+    await route.continue();
+  });
+  const box = page.getByRole("searchbox");
+  await box.pressSequentially("glass");
+  release();
+  await sees("70 pages found");
+  assert.deepEqual(asked, ["g", "glass"]);
+
+  await box.fill(`${PLANTED} diabetes`);
+  await sees("2 matches are hidden");
+  await page.clock.resume();
+  await isKeptInMemory();
+  assert.doesNotMatch(await page.evaluate<string>("JSON.stringify(kept)"), /words/);
 });

@@ -19,10 +19,12 @@ import { Filters } from "./Filters";
 import { Matches } from "./Matches";
 import { isSearch, type Search, useSearch } from "./search";
 
+const PAUSE_MS = 150;
+
 export function History() {
-  const [typed, setTyped] = useSearch();
-  const search = useSettled(typed);
-  const change = (change: Partial<Search>) => setTyped({ ...typed, offset: 0, ...change });
+  const [search, setSearch] = useSearch();
+  const isTyping = useSettled(search.words, PAUSE_MS) !== search.words;
+  const change = (change: Partial<Search>) => setSearch({ ...search, offset: 0, ...change });
   return (
     <Page
       title="History"
@@ -49,13 +51,13 @@ export function History() {
         placeholder="Search your pages by a question, some words or an address"
         autocomplete="off"
         spellcheck={false}
-        value={typed.words}
+        value={search.words}
         onInput={(event) => change({ words: event.currentTarget.value })}
       />
-      <Filters search={typed} onChange={change} />
+      <Filters search={search} onChange={change} />
       <Waiting />
       {isSearch(search) ? (
-        <Matches search={search} onTurn={(offset) => change({ offset })} />
+        <Matches search={search} isTyping={isTyping} onTurn={(offset) => change({ offset })} />
       ) : (
         <>
           <PrivateHidden>Private pages and searches are left out until you press “Show private”.</PrivateHidden>

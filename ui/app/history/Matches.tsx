@@ -1,19 +1,28 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { FoundPages } from "../../api/generated";
-import { ago, count, Icon, Loaded, useCall, useShowPrivate } from "../kit";
+import { ago, count, Icon, Loaded, useShowPrivate, useTypedCall } from "../kit";
 import { PageRow } from "../pages/PageRow";
 import { keepSearch, requestOf, type Search } from "./search";
 
-export function Matches({ search, onTurn }: { search: Search; onTurn: (offset: number) => void }) {
+interface Props {
+  search: Search;
+  isTyping: boolean;
+  onTurn: (offset: number) => void;
+}
+
+export function Matches({ search, isTyping, onTurn }: Props) {
   const request = requestOf(search, useShowPrivate());
-  const found = useCall("search_history", request);
+  const found = useTypedCall("search_history", request);
   // Judging a passage takes longer than the search, so the list is drawn first.
-  const listed = found.data?.pages.map(({ id }) => id);
-  const quoting = { words: request.words, pages: listed ?? [], show_private: request.show_private };
-  const passages = useCall("matching_passages", request.words && listed?.length ? quoting : null).data;
-  useEffect(() => {
-    if (found.data) keepSearch(search, found.data.is_private);
-  }, [found.data]);
+  const pages = found.data?.pages.map(({ id }) => id);
+  const words = found.asked?.words;
+  const quoting = words && pages?.length ? { words, pages, show_private: request.show_private } : null;
+  const passages = useTypedCall("matching_passages", quoting).data;
+  // Half of a private word may pass for public, and so may a search that has only the answer to the one before it.
+  const isJudged = !isTyping && JSON.stringify(found.asked) === JSON.stringify(request);
+  useLayoutEffect(() => {
+    if (isJudged && found.data) keepSearch(search, found.data.is_private);
+  }, [isJudged, found.data]);
   const turn = (offset: number) => {
     onTurn(offset);
     scrollTo(0, 0);

@@ -8,7 +8,7 @@ export { useDraft } from "./draft";
 export { FilePicker, upload } from "./files";
 export { Icon } from "./Icon";
 export { Card, Empty, Notice, Page, useTitle } from "./layout";
-export { Loaded, useCall, useSettled } from "./loading";
+export { Loaded, useCall, useSettled, useTypedCall } from "./loading";
 export { More } from "./More";
 export { ask, Dialog, Menu } from "./overlays";
 export { PrivateHidden } from "./PrivateHidden";

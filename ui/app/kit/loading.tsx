@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { call, type CallName, type Input, type Output } from "../../api/client";
 import { messageOf } from "./actions";
 import { Notice } from "./layout";
@@ -10,26 +10,52 @@ export interface Loading<T> {
   error: string | undefined;
 }
 
+interface Answer<K extends CallName> extends Loading<Output<K>> {
+  /** The input that `data` answers, which lags behind while a call is under way. */
+  asked: Input<K> | undefined;
+}
+
+type Again<K extends CallName> = (data: Output<K>) => number | false;
+
 /**
  * Loads when the input changes and after each `act`, and keeps the last answer meanwhile, unless that one was loaded
  * while private things were shown. A null input loads nothing. `again` gives the milliseconds to the next poll, if any.
  */
-export function useCall<K extends CallName>(
+export function useCall<K extends CallName>(name: K, input: Input<K> | null, again?: Again<K>): Answer<K> {
+  return useAnswer(name, input, call, again);
+}
+
+/**
+ * `useCall` for an input that changes with each key. Privet finishes even the work of an aborted call, so the call
+ * under way is waited for, and only the latest input follows it.
+ */
+export function useTypedCall<K extends CallName>(name: K, input: Input<K> | null): Answer<K> {
+  const turn = useRef<Promise<unknown>>(Promise.resolve());
+  return useAnswer(name, input, (name, input, signal) => {
+    const answer = turn.current.then(() => (signal.throwIfAborted(), call(name, input)));
+    turn.current = answer.catch(() => {});
+    return answer;
+  });
+}
+
+function useAnswer<K extends CallName>(
   name: K,
   input: Input<K> | null,
-  again?: (data: Output<K>) => number | false,
-): Loading<Output<K>> {
+  send: (name: K, input: Input<K>, signal: AbortSignal) => Promise<Output<K>>,
+  again?: Again<K>,
+): Answer<K> {
   const showing = useShowPrivate();
-  const [last, setLast] = useState<Partial<Loading<Output<K>>> & { showing?: boolean }>({});
-  useEffect(() => {
+  const [last, setLast] = useState<Partial<Answer<K>> & { showing?: boolean }>({});
+  // A plain effect would wait for the next frame.
+  useLayoutEffect(() => {
     if (input === null) return setLast({});
     const stop = new AbortController();
     let timer: number | undefined;
     const load = async () => {
       try {
-        const data = await call(name, input, stop.signal);
+        const data = await send(name, input, stop.signal);
         if (stop.signal.aborted) return;
-        setLast({ data, showing });
+        setLast({ data, asked: input, showing });
         const wait = again?.(data);
         if (wait) timer = window.setTimeout(load, wait);
       } catch (error) {
@@ -43,7 +69,8 @@ export function useCall<K extends CallName>(
     };
   }, [name, JSON.stringify(input), showing, revision.use()]);
   const mayHoldPrivate = last.showing && typeof input === "object" && input !== null && "show_private" in input;
-  return { data: input === null || (mayHoldPrivate && !showing) ? undefined : last.data, error: last.error };
+  const { data, asked } = input === null || (mayHoldPrivate && !showing) ? ({} as typeof last) : last;
+  return { data, asked, error: last.error };
 }
 
 export function Loaded<T>({ of, children }: { of: Loading<T>; children: (data: T) => ComponentChildren }) {
@@ -59,7 +86,7 @@ export function Loaded<T>({ of, children }: { of: Loading<T>; children: (data: T
 }
 
 /** The value, once it has stopped changing. */
-export function useSettled<T>(value: T, milliseconds = 150): T {
+export function useSettled<T>(value: T, milliseconds: number): T {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(value), milliseconds);

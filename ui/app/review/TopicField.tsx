@@ -1,13 +1,13 @@
 import { useId, useState } from "preact/hooks";
 import type { PageId } from "../../api/generated";
-import { Field, useCall, useSettled } from "../kit";
+import { Field, useTypedCall } from "../kit";
 import { pathText } from "../topics/TopicPath";
 
 /** An input named `topic`, above the few topics that fit what is typed. Those likely for `page` come first. */
 export function TopicField({ label, page }: { label: string; page?: PageId }) {
   const [typed, setTyped] = useState("");
   const [sought, setSought] = useState("");
-  const paths = useCall("find_topics", { typed: useSettled(sought, 80), page: page ?? null }).data ?? [];
+  const paths = useTypedCall("find_topics", { typed: sought, page: page ?? null }).data ?? [];
   const id = useId();
   const at = paths.findIndex((path) => pathText(path) === typed);
   const onKeyDown = (event: KeyboardEvent) => {

@@ -1,6 +1,6 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SearchRequest, Suggestion } from "../../api/generated";
-import { Icon, Switch, useCall, useDraft, useLocation, useShowPrivate, useStatus } from "../kit";
+import { Icon, Switch, useDraft, useLocation, useShowPrivate, useStatus, useTypedCall } from "../kit";
 import { openPage } from "../pages/PageLink";
 import { setNoTrace, useNoTrace } from "./noTrace";
 import { startSearch } from "./request";
@@ -22,7 +22,8 @@ export function SearchBox({ current, takesFocus }: Props) {
   useLayoutEffect(() => void (takesFocus && (input.current?.focus(), input.current?.select())), [useLocation()]);
 
   const show_private = useShowPrivate();
-  const suggestions = useCall("suggest", isOwner && isOpen && typed.trim() ? { typed, show_private } : null).data ?? [];
+  const suggestions =
+    useTypedCall("suggest", isOwner && isOpen && typed.trim() ? { typed, show_private } : null).data ?? [];
   const go = ({ text, url }: Suggestion) => {
     setOpen(false);
     if (url) void openPage(url);

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import type { BangSource } from "../../api/generated";
-import { act, ask, call, count, FilePicker, useCall, useSettled } from "../kit";
+import { act, ask, call, count, FilePicker, useTypedCall } from "../kit";
 
 export function ImportedBangs() {
   const [typed, setTyped] = useState("");
   const [isBusy, setBusy] = useState(false);
-  const { total = 0, found = [] } = useCall("imported_bangs", { find: useSettled(typed) }).data ?? {};
+  const { total = 0, found = [] } = useTypedCall("imported_bangs", { find: typed }).data ?? {};
   const add = async (source: BangSource) => {
     setBusy(true);
     await act(

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Choice } from "../../api/generated";
-import { Card, choose, Dialog, Field, Form, PrivateHidden, useCall, useSettled, useShowPrivate } from "../kit";
+import { Card, choose, Dialog, Field, Form, PrivateHidden, useShowPrivate, useTypedCall } from "../kit";
 import { Rules } from "../settings/Rules";
 
 type OwnTopic = Extract<Choice, { kind: "own_topic" }>;
@@ -58,9 +58,9 @@ interface FormProps {
 function OwnTopicForm({ topic, action, save }: FormProps) {
   const [name, setName] = useState(topic?.name ?? "");
   const [examples, setExamples] = useState(topic?.examples?.join("\n") ?? "");
-  const words = useSettled(name.trim());
+  const words = name.trim();
   const show_private = useShowPrivate();
-  const alike = useCall("find_pages", words ? { words, show_private } : null).data ?? [];
+  const alike = useTypedCall("find_pages", words ? { words, show_private } : null).data ?? [];
   const offered = alike.filter(({ title }) => !examples.includes(title)).slice(0, OFFERED_PAGES);
   const submit = async () => {
     if (!(await save({ kind: "own_topic", name, examples: examples.split("\n") }))) return;

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import type { Preview } from "../../api/generated";
-import { Card, Loaded, percent, useCall, useSettled } from "../kit";
+import { Card, Loaded, percent, useTypedCall } from "../kit";
 import { pathText } from "./TopicPath";
 import { nameOf } from "./tree";
 
 export function TryQuery() {
   const [typed, setTyped] = useState("");
-  const query = useSettled(typed.trim());
-  const preview = useCall("try_query", query ? { query } : null);
+  const query = typed.trim();
+  const preview = useTypedCall("try_query", query ? { query } : null);
   return (
     <Card title="Try a query" lead="See whether it would get a hint. Nothing is sent or learned.">
       <input
