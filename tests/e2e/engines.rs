@@ -165,10 +165,21 @@ fn the_doctor_says_how_to_mend_each_fault() {
     assert!(!is_well);
     assert_says(&report, "ok settings", "config.toml");
     assert_says(&report, "FAULT database", "`privet restore`");
-    assert_says(&report, "FAULT encoder", "`privet encoder`");
+    assert_says(&report, "FAULT language model", "`privet encoder`");
     assert_says(&report, "FAULT engine searxng", "`search.formats`");
     assert_says(&report, "FAULT engine local", "`path`");
     assert_says(&report, "FAULT port", "`--port`");
+}
+
+#[test]
+fn the_doctor_faults_an_engine_that_finds_nothing() {
+    let engine = engine_of(&[]);
+    let user = User::new(&format!("port = 0\n{}", engine.config()));
+    let (is_well, report) = doctor(user.command(&["doctor"]));
+    assert!(!is_well);
+    assert_says(&report, "FAULT engine searxng gave 0 results", "Settings › Engines");
+    let (_, report) = doctor(user.command(&["doctor", "--report"]));
+    assert!(report.contains("language model: Sound\nengine: Faulty\n"), "{report}");
 }
 
 #[test]

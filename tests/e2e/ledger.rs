@@ -77,7 +77,8 @@ fn unpaired_callers_cannot_spend_a_paid_key() {
 
 #[test]
 fn the_report_tells_of_a_failure_and_has_nothing_of_the_users() {
-    let engine = library_engine();
+    let engine =
+        FakeEngine::start(|_| vec![result("https://ships.example/", "Load lines", "How deep a ship may lie.")]);
     let user = User::new(&format!("{}name = \"Plimsoll\"\n", engine.config()));
     user.import(&[visit("https://plimsoll.example/", "Plimsoll lines on ships", "")]);
     user.run(&["search", "plimsoll"]);

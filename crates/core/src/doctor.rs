@@ -65,7 +65,7 @@ pub(crate) async fn checkup(privet: &Privet) -> Result<Checkup> {
     });
     let (mut checkup, settings) = examine(privet.folder(), database).await;
     if let (EncoderState::Failed { message }, Some(_)) = (encoder.state(), &settings) {
-        checkup.findings.push(Finding::of("encoder", Err(message)));
+        checkup.findings.push(Finding::of("language model", Err(message)));
     }
     checkup.findings.extend(upkeep.troubles().into_iter().map(|trouble| Finding::of("background", Err(trouble))));
     // Settings that cannot be read may name a proxy, so then nothing is sent.
@@ -79,7 +79,11 @@ pub(crate) async fn checkup(privet: &Privet) -> Result<Checkup> {
     }
     let tests = sources.iter().map(|source| async {
         let outcome = source.test(&client, &ledger.about(None)).await;
-        Finding::of(&format!("engine {}", source.settings.label()), outcome.map(|(_, words)| words))
+        let outcome = outcome.map_err(|failure| failure.to_string()).and_then(|(found, words)| match found {
+            0 => Err(format!("{words}, so it may be set up wrongly. Check it under Settings › Engines, or in {FILE}")),
+            _ => Ok(words),
+        });
+        Finding::of(&format!("engine {}", source.settings.label()), outcome)
     });
     checkup.findings.extend(join_all(tests).await);
     Ok(checkup)
@@ -110,7 +114,7 @@ async fn examine(folder: &Path, database: Result<String>) -> (Checkup, Option<Se
     let findings = vec![
         Finding::of("settings", outcome),
         Finding::of("database", database),
-        Finding::of("encoder", encoder(model).await),
+        Finding::of("language model", encoder(model).await),
     ];
     (Checkup { findings, port: settings.as_ref().map(|settings| settings.port) }, settings)
 }

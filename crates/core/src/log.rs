@@ -64,7 +64,7 @@ pub fn report(folder: &Path, findings: &[Finding]) -> String {
     let mut report =
         format!("Privet {version}, format {format}, on {} {}\n", std::env::consts::OS, std::env::consts::ARCH);
     for Finding { part, health, .. } in findings {
-        _ = writeln!(report, "{}: {health:?}", part.split(' ').next().unwrap_or_default());
+        _ = writeln!(report, "{}: {health:?}", if part.starts_with("engine ") { "engine" } else { part });
     }
     let log = std::fs::read_to_string(folder.join(FILE)).unwrap_or_default();
     let lines: Vec<_> = log.lines().collect();

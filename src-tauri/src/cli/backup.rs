@@ -49,7 +49,7 @@ fn report(Restored { history, choices, choices_left_out, unapplied, without_priv
     let visits = |count| counted(count, "visit", "visits");
     let restored = [
         Counted::new(history.visits, ("visit", "visits")),
-        Counted::new(*choices, ("mark or rule", "marks and rules")),
+        Counted::new(*choices, ("private topic or rule", "private topics and rules")),
         Counted::new(history.ledger_entries, SENT),
     ];
     let mut lines = vec![format!("Restored {}.", enumerated(restored.iter().chain(&history.others)))];
@@ -68,7 +68,10 @@ fn report(Restored { history, choices, choices_left_out, unapplied, without_priv
             LeftOutBecause::Unusable => "this version cannot use them",
         };
         let topics = if topics.is_empty() { String::new() } else { format!(", among them {}", topics.join(", ")) };
-        lines.push(format!("Left out since {why}: {}{topics}.", counted(*count, "mark or rule", "marks and rules")));
+        lines.push(format!(
+            "Left out since {why}: {}{topics}.",
+            counted(*count, "private topic or rule", "private topics and rules")
+        ));
     }
     for (count, what) in [
         (history.forgets, "that now keep later imports out here too"),

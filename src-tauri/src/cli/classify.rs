@@ -28,11 +28,11 @@ impl Classify {
                 continue;
             }
             for Classified { topics, private, doubtful } in classified {
-                let topic = topics.first().map_or("(unplaced)", |best| &best.path);
+                let topic = topics.first().map_or("(no topic)", |best| &best.path);
                 let standing = if private {
                     "\tprivate"
                 } else if doubtful {
-                    "\tdoubtful"
+                    "\tmaybe private"
                 } else {
                     ""
                 };

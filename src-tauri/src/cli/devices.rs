@@ -45,7 +45,7 @@ impl Devices {
         match self {
             Self::Create(place) => {
                 let invitation: String = link.call("devices_create", place.device()?).await?;
-                eprintln!("Give this to your own devices only: it opens your marks and private words.");
+                eprintln!("Give this to your own devices only: it opens your private topics and words.");
                 print_line(invitation)
             }
             Self::Join(place) => {

@@ -106,7 +106,7 @@ fn summarize(report: &ImportReport) -> Result<()> {
         );
     }
     if !report.marked.is_empty() {
-        eprintln!("Marked as private, as where the file was exported: {}.", report.marked.join(", "));
+        eprintln!("Made private, as where the file was exported: {}.", report.marked.join(", "));
     }
     if report.kept_private > 0 {
         eprintln!(

@@ -104,7 +104,7 @@ enum Work {
     },
     /// Give the topics of each line of standard input
     Classify(classify::Classify),
-    /// List topics, and mark them as private
+    /// List topics, and make them private
     #[command(subcommand)]
     Topics(topics::Topics),
     /// See why something is private, and correct that
@@ -116,7 +116,7 @@ enum Work {
     /// Import public lists of bangs
     #[command(subcommand)]
     Bangs(bangs::Bangs),
-    /// Erase pages, queries and the records of what was sent; marks stay
+    /// Erase pages, queries and the records of what was sent; private topics and rules stay
     Forget(forget::Forget),
     /// Give the next pages for each browsing session on standard input, or pages you would like
     Recommend(recommend::Recommend),
@@ -133,9 +133,9 @@ enum Work {
     Pair,
     /// Write everything to one encrypted file
     Backup(backup::BackupFile),
-    /// Add a backup to what is here; nothing is erased, and no mark is taken off
+    /// Add a backup to what is here; nothing is erased, and what is private stays private
     Restore(backup::Restore),
-    /// Keep marks, rules, forgets and legibility in step between your devices
+    /// Keep private topics, rules, forgets and legibility in step between your devices
     #[command(subcommand)]
     Devices(devices::Devices),
     /// Download the language model, if it is missing

@@ -17,7 +17,7 @@ pub enum Private {
         #[arg(long)]
         json: bool,
     },
-    /// Answer "This isn't private". Marks and rules that you add later still apply
+    /// Answer "This isn't private". Private topics and rules that you add later still apply
     Allow {
         #[command(flatten)]
         named: Named,
@@ -74,7 +74,14 @@ impl Private {
             Self::Allow { named, whole_site, undo } => {
                 let answer = NotPrivate { matter: named.matter(), whole_site, take_back: undo };
                 link.call::<Vec<Choice>>("not_private", answer).await?;
-                eprintln!("{}", if undo { "It is judged by your marks again." } else { "It is no longer private." });
+                eprintln!(
+                    "{}",
+                    if undo {
+                        "It is judged by your private topics and rules again."
+                    } else {
+                        "It is no longer private."
+                    }
+                );
                 Ok(())
             }
             Self::Review { limit } => review(link, limit).await,

@@ -16,7 +16,7 @@ pub struct Search {
     /// Print SearXNG's JSON, with `history` and `privacy`
     #[arg(long)]
     json: bool,
-    /// Learn nothing, and keep the requests out of the stored ledger
+    /// Learn nothing, and keep the requests out of the stored record of what was sent
     #[arg(long)]
     no_trace: bool,
     /// Send a private query although the settings say to ask first

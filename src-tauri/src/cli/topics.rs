@@ -18,16 +18,16 @@ pub enum Topics {
         #[arg(long)]
         show_private: bool,
     },
-    /// Mark a topic, and all below it, as private
+    /// Make a topic private, with its subtopics
     Mark {
         /// Such as Arts/Music/Opera
         path: String,
         /// Above 0 and up to 1: the higher, the further up the tree the caution reaches [default: 1].
-        /// On a topic that is marked already, it keeps the exceptions below
+        /// On a topic that is private already, it keeps the exceptions below
         #[arg(long, value_name = "X", allow_negative_numbers = true)]
         sensitivity: Option<f32>,
     },
-    /// Take a mark off, a default or inherited one too
+    /// Stop a topic being private, even one that is so from the start or through a wider topic
     Unmark { path: String },
     /// Private topics of your own, for what the tree lacks
     #[command(subcommand)]
@@ -49,7 +49,7 @@ impl Topics {
             Self::Unmark { path } => (path, Some(0.0)),
         };
         link.call::<Vec<Choice>>("mark", MarkRequest { topic, sensitivity }).await?;
-        eprintln!("{}", if sensitivity != Some(0.0) { "Marked as private." } else { "No longer marked." });
+        eprintln!("{}", if sensitivity != Some(0.0) { "It is private now." } else { "It is no longer private." });
         Ok(())
     }
 }

@@ -43,7 +43,9 @@ fn a_restore_says_what_stayed_out_and_brings_it_in_on_request() {
     let file = backup_of(&old);
 
     let said = user.messages(&["restore", &file], PASSPHRASE);
-    for line in ["Restored 1 visit and 1 mark or rule", "Here already: 1 visit", "restores them): 1 visit", "Health"] {
+    for line in
+        ["Restored 1 visit and 1 private topic or rule", "Here already: 1 visit", "restores them): 1 visit", "Health"]
+    {
         assert!(said.contains(line), "{line}: {said}");
     }
     assert_eq!(["Sports", "Health", "Arts"].map(|path| is_private(&user, path)), [true; 3]);
