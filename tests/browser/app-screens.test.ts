@@ -130,7 +130,10 @@ test("a private query waits for a word when the route says so, and a no-trace se
   assert.ok((await search(page, "python")).length);
   assert.equal(page.url(), `${privet.origin}/search`);
   await page.getByLabel("Leave no trace").uncheck();
-  assert.doesNotMatch((await privet.call("export", { after: null, searches: true })).lines, /q=python|"title":"python"/);
+  assert.doesNotMatch(
+    (await privet.call("export", { after: null, searches: true })).lines,
+    /q=python|"title":"python"/,
+  );
 });
 
 test("a topic is marked by keyboard, the tried query follows, and undo takes it back", async () => {
@@ -234,4 +237,22 @@ test("a local document opens in the reader", async () => {
   await page.locator(".result a").click();
   await sees("Steep oolong for <b>three</b> minutes.");
   await assertUsable("reader");
+});
+
+test("neither a toast nor the legibility button covers what the user is at", async () => {
+  await page.goto(`${privet.origin}/topics?topic=Arts`);
+  const toggle = page.getByRole("switch", { name: /^Private/ });
+  await toggle.waitFor();
+  await settled();
+  await page.setViewportSize({ width: 1180, height: Math.round(((await toggle.boundingBox())?.y ?? 0) + 50) });
+  await toggle.click();
+  const [toast, used] = [await page.locator(".toast").boundingBox(), await toggle.boundingBox()];
+  assert.ok(toast && used && toast.y + toast.height < used.y);
+  await press("Undo");
+
+  await privet.call("legibility_edit", { action: "start_from", preset: "ageing" });
+  await page.goto(privet.origin);
+  await search(page, "oolong");
+  const [button, list] = [await page.locator(".opener").boundingBox(), await page.locator(".results").boundingBox()];
+  assert.ok(button && list && button.x > list.x + list.width);
 });

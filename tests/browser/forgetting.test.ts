@@ -92,6 +92,8 @@ test("a forget names the watches that it ends, unless they are private, and cuts
 
   await dialog.getByRole("button", { name: "Show private" }).click();
   await watches.filter({ hasText: PLANTED }).waitFor();
+  for (const more of await dialog.getByRole("button", { name: "List more" }).all()) await more.click();
+  assert.equal(await list.getByText("other.example/events").count(), 1);
   await page.getByRole("button", { name: "Forget", exact: true }).click();
   await page.getByText("Forgot 5 visits").waitFor();
   assert.deepEqual(await desk.call("watched_sites", { show_private: true }), []);

@@ -121,7 +121,7 @@ test("typing is answered with no pause, by one call at a time, and nothing of a 
   await box.pressSequentially("glass");
   release();
   await sees("70 pages found");
-  assert.deepEqual(asked, ["g", "glass"]);
+  assert.deepEqual(asked, ["gl", "glass"]);
 
   await box.fill(`${PLANTED} diabetes`);
   await sees("2 matches are hidden");

@@ -52,7 +52,7 @@ test("the review list has the least certain page first, and an answer can be tak
   await row("HIV").waitFor();
   assert.match((await page.locator(".page-row").first().textContent()) ?? "", /Kidney bean chilli/);
   await row("chilli").getByRole("button", { name: "Private · why?" }).click();
-  await page.getByRole("dialog").getByText("Health is marked as private").waitFor();
+  await page.getByRole("dialog").getByText("and Health is private").waitFor();
   await press("Nothing on cook.example is private");
   await page.getByText("It has 2 private pages now").waitFor();
   await press("Nothing there is private");
@@ -65,7 +65,9 @@ test("the review list has the least certain page first, and an answer can be tak
 
 test("correcting a topic starts with the likely ones, and finds the others", async () => {
   await page.getByRole("navigation").getByRole("link", { name: "History" }).click();
-  await row("jaguar").getByRole("button", { name: /^More about/ }).click();
+  await row("jaguar")
+    .getByRole("button", { name: /^More about/ })
+    .click();
   await page.getByRole("menuitem", { name: "Correct the topic" }).click();
   const options = page.getByRole("dialog").getByRole("option");
   assert.match((await options.first().textContent()) ?? "", /^Nature/);

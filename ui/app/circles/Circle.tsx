@@ -150,7 +150,8 @@ async function leave({ id, name }: CircleView) {
       await call("leave_circle", { id, force: false });
     } catch (error) {
       const title = "Leave, although your share stays in the folder?";
-      if (!(await ask({ title, text: messageOf(error), action: "Leave anyway", danger: true }))) throw error;
+      const text = `${messageOf(error)} If you leave now, the other members can still read what you have shared.`;
+      if (!(await ask({ title, text, action: "Leave anyway", danger: true }))) throw error;
       await call("leave_circle", { id, force: true });
     }
   }, "You have left the circle.");

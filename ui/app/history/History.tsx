@@ -23,7 +23,10 @@ const PAUSE_MS = 150;
 
 export function History() {
   const [search, setSearch] = useSearch();
-  const isTyping = useSettled(search.words, PAUSE_MS) !== search.words;
+  const settled = useSettled(search.words, PAUSE_MS);
+  const isTyping = settled !== search.words;
+  // A first letter matches next to nothing, and "no match" would flash up before the second.
+  const isFirstLetter = !settled && search.words.length === 1;
   const change = (change: Partial<Search>) => setSearch({ ...search, offset: 0, ...change });
   return (
     <Page
@@ -56,7 +59,7 @@ export function History() {
       />
       <Filters search={search} onChange={change} />
       <Waiting />
-      {isSearch(search) ? (
+      {isSearch(isFirstLetter ? { ...search, words: "" } : search) ? (
         <Matches search={search} isTyping={isTyping} onTurn={(offset) => change({ offset })} />
       ) : (
         <>

@@ -1,5 +1,5 @@
 // Changes, and the toasts that report and undo them.
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { call } from "../../api/client";
 import type { Choice, SettingsPatch } from "../../api/generated";
 import { Icon } from "./Icon";
@@ -42,6 +42,15 @@ export const choose = (choices: Choice[], done: string) => act(() => call("choos
 export const changeSettings = (patch: SettingsPatch, done = "Saved.") =>
   act(() => call("change_settings", patch), done);
 
+/** The part of the window's foot that a toast of two lines covers, in pixels. */
+const FOOT = 100;
+
+/** A toast must not cover the control that has just been used. */
+function isWorkingAtFoot(): boolean {
+  const used = document.activeElement?.getBoundingClientRect();
+  return !!used && used.top > innerHeight / 2 && used.top < innerHeight && used.bottom > innerHeight - FOOT;
+}
+
 export function Toasts() {
   const shown = current.use();
   const [held, setHeld] = useState(false);
@@ -61,8 +70,9 @@ export function Toasts() {
       removeEventListener("keydown", onKey);
     };
   }, [shown, held]);
+  const isAbove = useMemo(isWorkingAtFoot, [shown]);
   return (
-    <div class="toasts" role="status">
+    <div class={isAbove ? "toasts above" : "toasts"} role="status">
       {shown && (
         <div
           class={shown.isError ? "toast error" : "toast"}

@@ -26,7 +26,9 @@ export function Knowledge() {
       </Card>
       <Card
         title={`What ${name} could know`}
-        lead={exposure && `From ${count(exposure.requests, "request")}, of which ${exposure.hints} had a hint.`}
+        lead={
+          exposure && `It got ${count(exposure.requests, "query", "queries")}, of which ${exposure.hints} had a hint.`
+        }
         actions={
           engines.length > 1 && (
             <Select label="Engine" value={exposure?.engine} options={options} onChange={setChosen} />
@@ -53,8 +55,8 @@ function Exposed({ exposure }: { exposure: Exposure }) {
       <Bars rows={rows} none="It has been shown no topic." />
       {in_memory > 0 && (
         <p class="small muted">
-          {count(in_memory, "request")} came from searches that left no trace, or from a browser that is not paired.
-          They count here until Privet closes, and their topics show with “Show private”.
+          {count(in_memory, "query", "queries")} came from searches that left no trace, or from a browser that is not
+          paired. They count here until Privet closes, and their topics show with “Show private”.
         </p>
       )}
       <label class="field budget">

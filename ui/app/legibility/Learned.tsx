@@ -14,14 +14,14 @@ const PRESETS: [LegibilityPreset, string][] = [
 const edit = (change: LegibilityEdit, done: string) => act(() => call("legibility_edit", change), done);
 const ofTrait = (values: TextValue[], trait: Trait) => values.filter((value) => value.trait === trait);
 
-async function replaceAll(change: LegibilityEdit, title: string, action: string) {
+async function replaceAll(change: LegibilityEdit, title: string, action: string, done: string) {
   if (await ask({ title, text: "What this device has learned about legibility is erased.", action, danger: true }))
-    await edit(change, "Done.");
+    await edit(change, done);
 }
 
 export function Learned() {
   const profile = useCall("legibility_profile", {});
-  const reset = () => replaceAll({ action: "reset" }, "Start again?", "Reset");
+  const reset = () => replaceAll({ action: "reset" }, "Reset legibility?", "Reset", "The rules are erased.");
   return (
     <Loaded of={profile}>
       {(profile) => (
@@ -49,7 +49,14 @@ export function Learned() {
                 .filter((device) => device.legibility.length > 0)
                 .map(({ id, name }) => (
                   <button
-                    onClick={() => replaceAll({ action: "copy", device: id }, `Use the rules of ${name}?`, "Copy")}
+                    onClick={() =>
+                      replaceAll(
+                        { action: "copy", device: id },
+                        `Use the rules of ${name}?`,
+                        "Copy",
+                        "Copied the rules.",
+                      )
+                    }
                   >
                     Copy from {name}
                   </button>

@@ -122,7 +122,7 @@ impl Devices {
         let is_known = self.sync().is_ok();
         let mut names: Vec<_> = self.others()?.into_iter().map(|device| device.name).collect();
         if self.profile.store.pairing()?.is_some() && (names.is_empty() || !is_known) {
-            names.push("any that have joined but not synced yet".into());
+            names.push(if names.is_empty() { "any that have joined" } else { "any others that have joined" }.into());
         }
         Ok(names)
     }

@@ -10,7 +10,7 @@ use privet_profile::ledger::Trace;
 use privet_profile::{Error, Result};
 use privet_store::devices::{Pairing, Version};
 use privet_store::sealed::{self, Content, Pseudonym};
-use privet_store::{DatedChoice, Tombstone};
+use privet_store::{Counted, DatedChoice, Tombstone};
 use serde::{Deserialize, Serialize};
 
 use super::merge::{Entries, by_subject, own_entries, subject_of};
@@ -121,10 +121,13 @@ impl Devices {
         };
         if let Some(pending) = folder.prepare(&file).map_err(Error::failed)? {
             let set = file.choices.values().filter(|entry| entry.choice.is_some()).count();
-            let (forgets, rules) = (file.forgets.len(), file.legibility.len());
-            let text = format!(
-                "Encrypted: {set} private topics and rules, {forgets} things to forget, {rules} legibility rules"
-            );
+            let amounts = [
+                Counted::new(set, ("private topic or rule", "private topics and rules")),
+                Counted::new(file.forgets.len(), ("thing to forget", "things to forget")),
+                Counted::new(file.legibility.len(), ("legibility rule", "legibility rules")),
+            ];
+            let text =
+                format!("Encrypted: {}", amounts.map(|Counted { what, count }| format!("{count} {what}")).join(", "));
             let share = Outgoing::new("your devices".into(), Purpose::DeviceSync, text);
             self.ledger.record(&share, Trace::Stored(None))?;
             pending.write().map_err(Error::failed)?;

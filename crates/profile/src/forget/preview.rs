@@ -93,7 +93,9 @@ impl Eraser {
             Item::Excerpt { .. } => None,
         });
         let watches = preview.watches.iter().map(|&page| (page, Loss::Watch));
-        let pages = watches.chain(preview.pages.iter().map(|&(page, visits)| (page, Loss::Visits(visits))));
+        // A feed that was never visited has nothing to lose but its watch.
+        let read = preview.pages.iter().filter(|(page, visits)| *visits > 0 || !preview.watches.contains(page));
+        let pages = watches.chain(read.map(|&(page, visits)| (page, Loss::Visits(visits))));
         let excerpts: Vec<_> = plan.excerpts.iter().chain(&plan.chosen).collect();
         Ok(ForgetPreview {
             going: self.list(pages.collect(), &excerpts, show_private, most)?,

@@ -59,7 +59,7 @@ impl Review {
                     (false, _) => "It might be about",
                 };
                 let (path, marked) = (tree[topic].path.replace('/', " › "), marks.source(topic).unwrap_or(topic));
-                format!("{opening} {path}, and {} is marked as private.", tree[marked].name)
+                format!("{opening} {path}, and {} is private.", tree[marked].name)
             }
             Some(Cause::Rule) if !rules.is_empty() => rules.iter().map(rule_sentence).collect::<Vec<_>>().join(" "),
             Some(Cause::Rule | Cause::Pending) => "The language model has not read it yet.".into(),
