@@ -24,7 +24,8 @@ const PAUSE_MS = 150;
 export function History() {
   const [search, setSearch] = useSearch();
   const settled = useSettled(search.words, PAUSE_MS);
-  const isTyping = settled !== search.words;
+  const [hasFocus, setFocus] = useState(false);
+  const isTyping = hasFocus && settled !== search.words;
   // A first letter matches next to nothing, and "no match" would flash up before the second.
   const isFirstLetter = !settled && search.words.length === 1;
   const change = (change: Partial<Search>) => setSearch({ ...search, offset: 0, ...change });
@@ -55,6 +56,8 @@ export function History() {
         autocomplete="off"
         spellcheck={false}
         value={search.words}
+        onFocus={() => setFocus(true)}
+        onBlur={() => setFocus(false)}
         onInput={(event) => change({ words: event.currentTarget.value })}
       />
       <Filters search={search} onChange={change} />
