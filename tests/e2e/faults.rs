@@ -217,7 +217,7 @@ fn when_the_marks_are_lost_only_plain_queries_leave() {
         user.json_lines(&["search", "--json", "--hint", "jaguar"])[0]["privacy"]["decision"]
             .as_str()
             .unwrap()
-            .contains("marks")
+            .contains("private topics could not be read")
     );
     assert_eq!(engine.take_queries(), ["jaguar"]);
     user.call("accept_marks", json!({}));

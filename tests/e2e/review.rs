@@ -22,7 +22,7 @@ fn the_least_certain_page_comes_first_and_can_be_cleared_until_a_new_mark_covers
     let review = user.run(&["private", "review"]);
     assert!(review.find(CHILLI).unwrap() < review.find(HIV).unwrap(), "{review}");
     let why = user.run(&["private", "why", "--page", "cook.example/chilli"]);
-    assert!(why.starts_with("Private. It seems to be about Health › ") && why.contains("Health is marked"), "{why}");
+    assert!(why.starts_with("Private. It seems to be about Health › ") && why.contains("Health is private"), "{why}");
 
     user.run(&["private", "allow", "--page", CHILLI]);
     assert_eq!((is_private(&user, CHILLI), is_private(&user, HIV)), (false, true));

@@ -36,7 +36,7 @@ fn a_missing_or_damaged_file_is_named() {
     let cut = |path: &Path| OpenOptions::new().write(true).open(path).unwrap().set_len(1000).unwrap();
     type Damage<'a> = &'a dyn Fn(&Path);
     let damages: [(&str, Damage, &str); 7] = [
-        ("model.safetensors", &|path| fs::remove_file(path).unwrap(), "cannot read"),
+        ("model.safetensors", &|path| fs::remove_file(path).unwrap(), "no such file"),
         ("model.safetensors", &cut, "damaged"),
         ("model.safetensors", &|path| overwrite(path, 0, &[0xff; 64]), "damaged"),
         ("model.safetensors", &|path| overwrite(path, 60_000_000, &[0xff; 4096]), "damaged"),

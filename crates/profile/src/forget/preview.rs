@@ -126,7 +126,7 @@ impl Eraser {
             let page = pages.get(id)?;
             let is_hidden = !page.is_cleared();
             let all = page.facts.visit_count as usize;
-            (show_private || !is_hidden).then(|| (id, page.facts.fingerprint, loss, all))
+            (show_private || !is_hidden).then_some((id, page.facts.fingerprint, loss, all))
         });
         let shown: Vec<_> = shown.collect();
         drop(pages);
