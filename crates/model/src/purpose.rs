@@ -21,6 +21,14 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    pub fn of_search(has_hint: bool, is_first_page: bool) -> Self {
+        match (has_hint, is_first_page) {
+            (true, _) => Self::HintedSearch,
+            (false, true) => Self::Search,
+            (false, false) => Self::FurtherPage,
+        }
+    }
+
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Search => "Your search",

@@ -88,8 +88,7 @@ impl Engine {
 
     pub async fn search(&self, client: &Client, ledger: &dyn Ledger, ask: Ask<'_>) -> Result<Answer, Failure> {
         let hint = ask.hint.filter(|_| self.settings.channel().is_some());
-        let plain = if ask.cursor.is_some() { Purpose::FurtherPage } else { Purpose::Search };
-        let purpose = if hint.is_some() { Purpose::HintedSearch } else { plain };
+        let purpose = Purpose::of_search(hint.is_some(), ask.cursor.is_none());
         self.ask(client, ledger, Ask { hint, ..ask }, purpose).await
     }
 

@@ -56,7 +56,7 @@ impl Embedded {
         start: usize,
     ) -> Result<Found, Failure> {
         let boosts = hint.map_or(&[][..], Hint::topics);
-        let purpose = if hint.is_some() { Purpose::HintedSearch } else { Purpose::Search };
+        let purpose = Purpose::of_search(hint.is_some(), start == 0);
         let topics = boosts.iter().map(|boost| boost.topic).collect();
         ledger
             .record(&Outgoing {
