@@ -2,6 +2,8 @@ export PATH := $(HOME)/.cargo/bin:$(PATH)
 CARGO ?= cargo
 DEBUG = target/debug/privet
 RELEASE = target/release/privet
+# Examples without tests are only linted.
+TESTED = --locked --workspace --bins --tests
 
 .PHONY: run build deb extension test lint test-peers test-shared fuzz bench fit eval eval-legibility
 
@@ -15,22 +17,21 @@ build:
 # The tests run the real encoder, and the type check needs the API's types.
 $(DEBUG): FORCE
 	scripts/install-tools test
-	$(CARGO) build --locked --workspace --all-targets
+	$(CARGO) build $(TESTED)
 	mkdir -p ui/api
 	$(DEBUG) api-types > ui/api/generated.ts
 	$(DEBUG) --data-dir target/setup encoder
 
 lint: $(DEBUG)
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
 	$(CARGO) tree --locked --no-default-features --prefix none | { ! grep -i webkit; }
-	cp Cargo.lock fuzz/ && $(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
-	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	npm run --silent check
 	scripts/licences > /dev/null
 
+# Many tests wait for another process, so more run at once than there are cores.
 test: lint
-	$(CARGO) test --locked --workspace --all-targets
+	$(CARGO) test $(TESTED) -- --test-threads=$$(($$(getconf _NPROCESSORS_ONLN) + 2))
 	npm run --silent test
 
 # Large downloads: OpenSearch, and the multilingual encoder.
@@ -38,11 +39,11 @@ test-peers: $(DEBUG)
 	scripts/install-peers
 	mkdir -p target/setup-multilingual && echo 'encoder = "multilingual"' > target/setup-multilingual/config.toml
 	$(DEBUG) --data-dir target/setup-multilingual encoder
-	$(CARGO) test --locked --workspace --all-targets -- --ignored peer
+	$(CARGO) test $(TESTED) -- --ignored peer
 
 # Needs captured pages and replies, in the folder that PRIVET_SHARED names.
 test-shared: $(DEBUG)
-	$(CARGO) test --locked --workspace --all-targets -- --ignored shared
+	$(CARGO) test $(TESTED) -- --ignored shared
 
 # Refits the ranking and prints its figures. DATA names the folder that docs/ranking.md describes.
 fit:
@@ -74,7 +75,8 @@ bench: build
 # Needs cargo-fuzz. A finding goes into the tests of the parser that it broke.
 fuzz:
 	for target in query page import; do \
-		RUSTC_BOOTSTRAP=1 $(CARGO) fuzz run --sanitizer none $$target -- -max_total_time=60 -timeout=10 || exit; \
+		RUSTC_BOOTSTRAP=1 $(CARGO) fuzz run --sanitizer none --features targets,libfuzzer-sys/link_libfuzzer $$target \
+			-- -max_total_time=60 -timeout=10 || exit; \
 	done
 
 FORCE:
