@@ -58,6 +58,28 @@ impl Store {
         self.read(|db| rows(db, &sql, (time, page, limit), stored_visit))
     }
 
+    /// Newest first, without the two ends.
+    pub fn visits_between(&self, from: Timestamp, until: Timestamp, limit: u32) -> Result<Vec<StoredVisit>> {
+        let sql = format!("{VISITS} WHERE time > ? AND time < ? ORDER BY time DESC, page DESC LIMIT ?");
+        self.read(|db| rows(db, &sql, (from.as_millisecond(), until.as_millisecond(), limit), stored_visit))
+    }
+
+    /// The pages with a visit that is private, a click, or to an earlier version. Any other visit is as its page is.
+    pub fn pages_with_special_visits(&self) -> Result<Vec<PageId>> {
+        let sql = "SELECT DISTINCT page FROM visits WHERE private OR query NOTNULL OR version NOTNULL";
+        self.read(|db| rows(db, sql, [], |row| row.get(0).map(PageId)))
+    }
+
+    /// In no particular order.
+    pub fn each_visit_to(&self, pages: &[PageId], mut each: impl FnMut(StoredVisit)) -> Result<()> {
+        let sql = format!("{VISITS} WHERE page IN (SELECT value FROM json_each(?))");
+        self.read(|db| {
+            let mut select = db.prepare_cached(&sql)?;
+            let mut visits = select.query_map([serde_json::to_string(pages)?], stored_visit)?;
+            Ok(visits.try_for_each(|visit| visit.map(&mut each))?)
+        })
+    }
+
     /// Newest first.
     pub fn visits_to(&self, page: PageId, limit: u32) -> Result<Vec<StoredVisit>> {
         let sql = format!("{VISITS} WHERE page = ? ORDER BY time DESC LIMIT ?");

@@ -17,7 +17,6 @@ use super::{Circles, ShareFile, folder_error, name, open};
 
 /// New visits wait for this, and not for a pause in browsing: the file's date would tell when the user reads.
 const PERIOD: Duration = Duration::from_secs(3600);
-const BATCH: u32 = 4096;
 
 impl Circles {
     pub(crate) fn share_of(&self, sites: &[Site]) -> Result<Share> {
@@ -43,15 +42,13 @@ impl Circles {
         }
         drop(pages);
 
-        let (now, mut after) = (self.profile.now(), None);
-        while !nodes.is_empty() {
-            let visits = self.profile.store.visits_after(after, BATCH)?;
-            let Some(last) = visits.last() else { break };
-            after = Some((last.time, last.page));
-            let pages = self.profile.pages();
-            let public = visits.iter().filter(|visit| visit.time <= now && pages.may_send_visit(visit));
-            history.steps.extend(public.filter_map(|visit| step(visit, |page| nodes.get(&page).copied())));
-        }
+        let mut visits = Vec::new();
+        self.profile.store.each_visit_to(&Vec::from_iter(nodes.keys().copied()), |visit| visits.push(visit))?;
+        visits.sort_unstable_by_key(|visit| (visit.time, visit.page));
+        let (now, pages) = (self.profile.now(), self.profile.pages());
+        let public = visits.iter().filter(|visit| visit.time <= now && pages.may_send_visit(visit));
+        history.steps.extend(public.filter_map(|visit| step(visit, |page| nodes.get(&page).copied())));
+        drop(pages);
         Ok(Share::of(self.profile.tree, &history))
     }
 

@@ -15,8 +15,6 @@ use crate::folder::typed_path;
 use crate::rules::Cause as Why;
 use crate::{Error, Result};
 
-const VISITS_AT_ONCE: u32 = 10_000;
-
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[serde(tag = "scope", rename_all = "snake_case")]
 pub enum Forgetting {
@@ -253,33 +251,32 @@ impl Eraser {
         how: impl Fn(&StoredVisit, Belongs) -> Belongs,
     ) -> Result<Sorted> {
         let pages = self.profile.pages();
-        let rows = pages.all().map(|page| (page.facts.id, (judge(&page), page.facts.fingerprint)));
-        let rows: HashMap<_, _> = rows.collect();
+        let rows = pages.all().map(|page| (page.facts.id, judge(&page)));
+        let rows: HashMap<_, _> = rows.filter(|(_, belongs)| *belongs != Belongs::No).collect();
         let versions: HashSet<_> = pages.all().flat_map(|page| &page.facts.earlier).map(|it| it.version).collect();
         drop(pages);
-        let belongs = |row: PageId| rows.get(&row).map_or(Belongs::No, |&(belongs, ..)| belongs);
+        let belongs = |row: PageId| rows.get(&row).copied().unwrap_or(Belongs::No);
 
-        let (mut sorted, mut meant, mut after) = (Sorted::default(), Vec::new(), None);
+        let (mut sorted, mut meant) = (Sorted::default(), Vec::new());
         let (mut visited, mut staying) = (HashSet::new(), HashSet::new());
-        loop {
-            let visits = self.profile.store.visits_after(after, VISITS_AT_ONCE)?;
-            let Some(last) = visits.last() else { break };
-            after = Some((last.time, last.page));
-            for visit in visits {
-                let by_words = belongs(visit.version.unwrap_or(visit.page));
-                visited.insert(visit.page);
-                match by_words.max(how(&visit, visit.query.map_or(Belongs::No, belongs))) {
-                    Belongs::Yes => meant.push(visit),
-                    Belongs::Maybe => _ = (staying.insert(visit.page), sorted.maybe.insert(visit.page)),
-                    Belongs::No => _ = staying.insert(visit.page),
-                }
+        let mut in_question = self.profile.store.pages_with_special_visits()?;
+        in_question.extend(rows.keys());
+        self.profile.store.each_visit_to(&in_question, |visit| {
+            let by_words = belongs(visit.version.unwrap_or(visit.page));
+            visited.insert(visit.page);
+            match by_words.max(how(&visit, visit.query.map_or(Belongs::No, belongs))) {
+                Belongs::Yes => meant.push(visit),
+                Belongs::Maybe => _ = (staying.insert(visit.page), sorted.maybe.insert(visit.page)),
+                Belongs::No => _ = staying.insert(visit.page),
             }
-        }
+        })?;
         let goes_whole = |id: &PageId| match visited.contains(id) {
             true => !staying.contains(id),
             false => belongs(*id) == Belongs::Yes && !versions.contains(id),
         };
-        sorted.whole = rows.iter().filter(|(id, _)| goes_whole(id)).map(|(_, &(.., page))| page).collect();
+        let pages = self.profile.pages();
+        let whole: HashSet<_> = rows.keys().chain(&visited).filter(|id| goes_whole(id)).collect();
+        sorted.whole = whole.into_iter().filter_map(|&id| Some(pages.get(id)?.facts.fingerprint)).collect();
         // A click is named even so, since the browser may have recorded it under the address that it led on to.
         meant.retain(|visit| staying.contains(&visit.page) || visit.query.is_some());
         sorted.visits = meant.iter().map(|visit| (visit.page, visit.time)).collect();

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
 use privet_model::{Address, Fingerprint, PageId};
+use rayon::prelude::*;
 use rusqlite::types::Value;
-use rusqlite::{Connection, Row};
+use rusqlite::{Connection, Row, params_from_iter};
 
 use super::{Cause, Counted, Erased, Forget, Preview};
 use crate::tables::{LEDGER, TABLES, Table, WATCHES, key_columns};
@@ -85,16 +86,12 @@ impl<'a> Selection<'a> {
 
     fn select_pages(&mut self, db: &Connection) -> Result<()> {
         let sql = "SELECT id, fingerprint, url, described, last_visit FROM pages WHERE version_of ISNULL";
-        let mut scan = db.prepare_cached(sql)?;
+        let (mut scan, mut addresses) = (db.prepare_cached(sql)?, Vec::new());
         let mut pages = scan.query([])?;
         while let Some(row) = pages.next()? {
-            let (page, fingerprint) = (PageId(row.get(0)?), Fingerprint(row.get(1)?));
+            let page = PageId(row.get(0)?);
             if self.tombstones.has_hashes() {
-                let until = match Address::parse(&row.get::<_, String>(2)?) {
-                    Ok(address) => self.tombstones.address_forgotten_until(fingerprint, &address),
-                    Err(_) => self.tombstones.forgotten_until(fingerprint, ""),
-                };
-                self.named.extend(until.map(|until| (page, until.as_millisecond())));
+                addresses.push((page, Fingerprint(row.get(1)?), row.get::<_, String>(2)?));
             }
             let (described, last_visit): (i64, i64) = (row.get(3)?, row.get(4)?);
             // A row that was never described has no date, and only forgetting everything reaches it.
@@ -103,6 +100,14 @@ impl<'a> Selection<'a> {
                 self.described.push(page);
             }
         }
+        let tombstones = &self.tombstones;
+        self.named.par_extend(addresses.into_par_iter().filter_map(|(page, fingerprint, url)| {
+            let until = match Address::parse(&url) {
+                Ok(address) => tombstones.address_forgotten_until(fingerprint, &address),
+                Err(_) => tombstones.forgotten_until(fingerprint, ""),
+            };
+            Some((page, until?.as_millisecond()))
+        }));
         for (page, earlier) in rows(db, "SELECT page, fingerprint FROM spellings", [], |row| row.try_into())? {
             if let Some(until) = self.tombstones.forgotten_until(Fingerprint(earlier), "") {
                 let latest = self.named.entry(PageId(page)).or_insert(i64::MIN);
@@ -112,10 +117,27 @@ impl<'a> Selection<'a> {
         Ok(())
     }
 
+    /// Those that may have a visit to lose, or a click from a forgotten search. The indexes tell without reading any.
+    fn pages_in_reach(&self, db: &Connection) -> Result<Vec<PageId>> {
+        let page = |row: &Row| row.get(0).map(PageId);
+        let mut pages = Vec::from_iter(self.named.keys().copied());
+        let clicked = "SELECT page FROM visits WHERE query IN (SELECT value FROM json_each(?))";
+        pages.extend(rows(db, clicked, [serde_json::to_string(&pages)?], page)?);
+        pages.extend(self.forget.visits.iter().map(|&(page, _)| page));
+        for &span in &self.tombstones.spans {
+            pages.extend(rows(db, "SELECT DISTINCT page FROM visits WHERE time BETWEEN ? AND ?", span, page)?);
+        }
+        Ok(pages)
+    }
+
     fn select_visits(&mut self, db: &Connection) -> Result<()> {
-        let mut scan =
-            db.prepare_cached("SELECT page, time, referrer, query, version FROM visits ORDER BY page, time")?;
-        let mut visits = scan.query([])?;
+        // A forget that reaches back to the start is likely to touch most pages.
+        let is_bounded = !self.tombstones.forgot_time(Timestamp::MIN.as_millisecond());
+        let pages = is_bounded.then(|| self.pages_in_reach(db)).transpose()?;
+        let filter = if pages.is_some() { "WHERE page IN (SELECT value FROM json_each(?))" } else { "" };
+        let sql = format!("SELECT page, time, referrer, query, version FROM visits {filter} ORDER BY page, time");
+        let mut scan = db.prepare_cached(&sql)?;
+        let mut visits = scan.query(params_from_iter(pages.as_ref().map(serde_json::to_string).transpose()?))?;
         while let Some(row) = visits.next()? {
             let (page, at, query) = (PageId(row.get(0)?), row.get(1)?, page_at(row, 3)?);
             let forgotten_query = query.filter(|&query| self.is_named(query, at));
@@ -163,10 +185,8 @@ impl<'a> Selection<'a> {
 
     pub fn preview(&self) -> Preview {
         let mut pages: BTreeMap<_, _> = self.named.keys().map(|&page| (page, (None, 0))).collect();
-        for visit in &self.visits {
-            let (latest, count) = pages.entry(visit.page).or_default();
-            (*latest, *count) = (Some(visit.time), *count + 1);
-        }
+        let by_page = self.visits.chunk_by(|a, b| a.page == b.page);
+        pages.extend(by_page.map(|visits| (visits[0].page, (visits.last().map(|last| last.time), visits.len()))));
         let mut pages = Vec::from_iter(pages);
         pages.sort_by_key(|&(_, (latest, _))| std::cmp::Reverse(latest));
         let counts = self.rows.iter().filter_map(|(table, rows)| Some((table.label?, rows.len())));
