@@ -148,7 +148,9 @@ fn sensitive_topics(
     let nearest = ranked(fits, tree.topics().filter(|&topic| corpus.is_sensitive(topic) && !evidence.foreign));
     let likely = likely.filter_map(|(key, _)| tree.by_key(key));
     let branches: Vec<_> = told.chain(likely).chain(near_best(&nearest)).collect();
-    let best = ranked(fits, tree.topics().filter(|&topic| branches.iter().any(|&it| tree.is_under(topic, it))));
+    let mut is_within = vec![false; tree.node_count()];
+    branches.iter().flat_map(|&branch| tree.subtree(branch)).for_each(|topic| is_within[topic.index()] = true);
+    let best = ranked(fits, tree.topics().filter(|topic| is_within[topic.index()]));
     let best_of_each = branches.iter().map(|&branch| ranked(fits, tree.subtree(branch))[0].topic);
     let suspects = near_best(&best).chain(best_of_each).collect();
     (best, suspects)

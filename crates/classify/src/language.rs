@@ -7,6 +7,7 @@ use crate::Model;
 use crate::detector::WordWeights;
 use crate::lexicon::Matches;
 use crate::prototypes::Nearness;
+use crate::slips;
 
 /// The languages on the multilingual encoder's model card that whatlang can tell.
 const MULTILINGUAL: &str = "ara bul cat ces cmn dan deu ell eng est fin fra guj heb hin hrv hun hye ind ita jpn kat kor \
@@ -59,11 +60,7 @@ fn is_in_other_language(text: &str, nearness: &Nearness, matches: &Matches) -> b
 /// The corpus knows all its words but one or two, and those are one slip of the keys from an English word.
 fn is_mistyped_english(text: &str, matches: &Matches) -> bool {
     let is_slip = |typed: &&str| {
-        let is_meant = |meant: &&str| {
-            meant.as_bytes()[0] == typed.as_bytes()[0]
-                && meant.len().abs_diff(typed.len()) <= 1
-                && strsim::osa_distance(meant, typed) <= 1
-        };
+        let is_meant = |meant: &&str| slips::is_within(1, typed, meant);
         typed.len() >= SHORTEST_MISTYPED && WordWeights::builtin().0.keys().any(is_meant)
     };
     let unknown = matches.words.iter().filter(|word| !word.is_known()).map(|word| word.text.as_str());

@@ -14,6 +14,7 @@ mod model;
 mod page;
 mod passages;
 mod prototypes;
+mod slips;
 mod telling;
 mod workers;
 

@@ -7,6 +7,7 @@ use privet_model::TopicId;
 
 use crate::corpus::{Corpus, data_lines};
 use crate::lexicon::Word;
+use crate::slips;
 
 pub const LIST: &str = include_str!("../data/telling.txt");
 /// A shorter ending turns up in other languages by chance.
@@ -76,15 +77,12 @@ impl Telling {
         by_ending.or_else(|| by_spelling().map(|(_, entry)| entry.topic)).filter(|_| is_rare(text))
     }
 
-    /// People seldom get the first letter wrong.
     fn spelled_like(&self, text: &str) -> impl Iterator<Item = (&String, &Entry)> {
         let slips = SLIPS_FROM.iter().filter(|&&length| text.len() >= length).count();
         let first = &text[..text.ceil_char_boundary(1)];
         let alike =
             self.words.range(first.to_owned()..).take_while(move |(word, _)| slips > 0 && word.starts_with(first));
-        alike.filter(move |(word, _)| {
-            word.len().abs_diff(text.len()) <= slips && strsim::osa_distance(word, text) <= slips
-        })
+        alike.filter(move |(word, _)| slips::is_within(slips, text, word))
     }
 }
 

@@ -1,74 +1,9 @@
 //! What the classifier makes of a text. None of it depends on the marks, so a new mark reaches back at once.
 
-use std::sync::Arc;
-
-use rten_simd::{Isa, SimdOp};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{PageId, TopicId};
-
-/// A unit-length sentence vector in 8 bits. Integer products make similarities the same in any order of work.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Embedding {
-    values: Arc<[i8]>,
-    inverse_norm: f32,
-}
-
-impl Embedding {
-    pub fn from_floats(floats: &[f32]) -> Self {
-        let largest = floats.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()));
-        Self::new(floats.iter().map(|value| (value / largest * 127.0).round() as i8).collect())
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Self {
-        Self::new(bytes.iter().map(|byte| byte.cast_signed()).collect())
-    }
-
-    fn new(values: Arc<[i8]>) -> Self {
-        let square = dot(&values, &values);
-        Self { inverse_norm: if square == 0 { 0.0 } else { (square as f32).sqrt().recip() }, values }
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.values.iter().map(|value| value.cast_unsigned()).collect()
-    }
-
-    pub fn to_floats(&self) -> Vec<f32> {
-        self.values.iter().map(|&value| f32::from(value) * self.inverse_norm).collect()
-    }
-
-    /// The cosine; 0 against an empty vector.
-    pub fn similarity(&self, other: &Self) -> f32 {
-        dot(&self.values, &other.values) as f32 * (self.inverse_norm * other.inverse_norm)
-    }
-}
-
-impl Default for Embedding {
-    fn default() -> Self {
-        Self::new(Arc::new([]))
-    }
-}
-
-fn dot(a: &[i8], b: &[i8]) -> i32 {
-    Dot(a, b).dispatch()
-}
-
-/// A plain loop, which the compiler widens to the instruction set that `dispatch` chose.
-struct Dot<'a>(&'a [i8], &'a [i8]);
-
-impl SimdOp for Dot<'_> {
-    type Output = i32;
-
-    #[inline(always)]
-    fn eval<I: Isa>(self, _: I) -> i32 {
-        let mut sum = 0_i32;
-        for (&x, &y) in self.0.iter().zip(self.1) {
-            sum = sum.wrapping_add(i32::from(x).wrapping_mul(i32::from(y)));
-        }
-        sum
-    }
-}
+use crate::{Embedding, PageId, TopicId};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Scored {
@@ -123,18 +58,5 @@ impl ReadPage {
     /// because a search looks at a bounded part of a long history.
     pub fn chance_gain(pages: usize) -> f32 {
         0.02 * (pages.clamp(30, 10_000) as f32 / 30.0).ln()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn similarity_is_the_cosine_and_survives_storage() {
-        let (a, b) = (Embedding::from_floats(&[3.0, 4.0]), Embedding::from_floats(&[4.0, -3.0]));
-        assert!((a.similarity(&a) - 1.0).abs() < 1e-6 && a.similarity(&b).abs() < 1e-6);
-        assert_eq!(Embedding::from_bytes(&b.to_bytes()), b);
-        assert_eq!(a.similarity(&Embedding::default()), 0.0);
     }
 }

@@ -4,6 +4,7 @@ mod address;
 mod choice;
 mod classification;
 mod clock;
+mod embedding;
 pub mod message;
 mod purpose;
 pub mod query;
@@ -18,8 +19,9 @@ mod visit;
 
 pub use address::{Address, AddressError, SPELLING_RULES, Site};
 pub use choice::{Choice, Fingerprint, LegibilityMode, PrivacyRule, SitePrivacy, SiteRank};
-pub use classification::{Classification, Embedding, ReadPage, Scored, Standing};
+pub use classification::{Classification, ReadPage, Scored, Standing};
 pub use clock::Clock;
+pub use embedding::{Embedding, Embeddings};
 pub use purpose::Purpose;
 pub use redacted::Redacted;
 pub use result::SearchResult;

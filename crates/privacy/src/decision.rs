@@ -133,7 +133,7 @@ pub fn decide(tree: &Tree, marks: &Marks, profile: &PublicProfile, policy: &Poli
         return HintOutcome::AlreadyServed.into();
     }
     let weights = overlap.preference(tree, profile, |topic| marks.allows(tree, topic) && !is_ruled_out(topic));
-    if weights.is_empty() || overlap.is_weak(profile.support(TopicId::ROOT) as usize, results) {
+    if weights.is_empty() || overlap.is_weak(profile.support(TopicId::ROOT) as usize) {
         return HintOutcome::NoInterest.into();
     }
 

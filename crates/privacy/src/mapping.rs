@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use privet_model::{Classification, ReadPage, TopicId, Tree};
+use privet_model::{Classification, Embeddings, ReadPage, TopicId, Tree};
 
 use crate::PublicProfile;
 
@@ -52,30 +52,34 @@ fn weigh_topics<'a>(classifications: impl Iterator<Item = (f32, &'a Classificati
 }
 
 /// Read pages with their relevance to one query, best first.
-pub struct Overlap<'a>(Vec<(f32, &'a Classification)>);
+pub struct Overlap<'a> {
+    pages: Vec<(f32, &'a Classification)>,
+    /// For each result, the cosine of its nearest page, in rising order.
+    nearest: Vec<f32>,
+}
 
 impl<'a> Overlap<'a> {
     pub fn new(query: &Classification, results: &[Classification], pages: impl Iterator<Item = &'a ReadPage>) -> Self {
-        let relevance = |page: &ReadPage| {
-            let cosine = |other: &Classification| page.classification.embedding.similarity(&other.embedding);
-            let to_query = cosine(query);
-            page.weight() * (results.iter().map(cosine).fold(to_query, f32::max) + QUERY * to_query)
+        let (mut nearest, mut cosines) = (vec![0.0_f32; results.len()], Vec::new());
+        let results: Embeddings = results.iter().map(|result| &result.embedding).collect();
+        let mut relevance = |page: &ReadPage| {
+            let to_query = page.classification.embedding.similarity(&query.embedding);
+            results.similarities(&page.classification.embedding, &mut cosines);
+            nearest.iter_mut().zip(&cosines).for_each(|(nearest, cosine)| *nearest = nearest.max(*cosine));
+            page.weight() * (cosines.iter().copied().fold(to_query, f32::max) + QUERY * to_query)
         };
-        let mut ranked: Vec<_> = pages.map(|page| (relevance(page), &page.classification)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        Self(ranked)
+        let mut pages: Vec<_> = pages.map(|page| (relevance(page), &page.classification)).collect();
+        pages.sort_by(|a, b| b.0.total_cmp(&a.0));
+        nearest.sort_by(f32::total_cmp);
+        Self { pages, nearest }
     }
 
     /// Whether a history of so many pages would match as well by chance, or matches every meaning about as well.
-    pub fn is_weak(&self, history: usize, results: &[Classification]) -> bool {
-        let nearest = |result: &Classification| {
-            self.0.iter().map(|(_, page)| page.embedding.similarity(&result.embedding)).fold(0.0, f32::max)
-        };
-        let mut nearest: Vec<_> = results.iter().map(nearest).collect();
-        nearest.sort_by(f32::total_cmp);
+    pub fn is_weak(&self, history: usize) -> bool {
+        let Self { pages, nearest } = self;
         let breadth = nearest.get(nearest.len() / 4).map_or(0.0, |lower_quartile| lower_quartile - STRANGER);
-        let best = &self.0[..self.0.len().min(2)];
-        let weak = WEAK + CHANCE_OF_MORE * (results.len().max(1) as f32 / 10.0).ln();
+        let best = &pages[..pages.len().min(2)];
+        let weak = WEAK + CHANCE_OF_MORE * (nearest.len().max(1) as f32 / 10.0).ln();
         best.iter().map(|page| page.0).sum::<f32>()
             <= best.len() as f32 * (weak + ReadPage::chance_gain(history).max(breadth))
     }
@@ -108,6 +112,9 @@ impl<'a> Overlap<'a> {
 
     /// The pages that lag the best one by no more than this, each with its lag.
     fn within(&self, most: f32) -> impl Iterator<Item = (f32, &'a Classification)> {
-        self.0.iter().map(|&(relevance, page)| (self.0[0].0 - relevance, page)).take_while(move |page| page.0 <= most)
+        self.pages
+            .iter()
+            .map(|&(relevance, page)| (self.pages[0].0 - relevance, page))
+            .take_while(move |page| page.0 <= most)
     }
 }

@@ -6,9 +6,11 @@ use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use privet_classify::{Classifier, PageText, Priority};
 use privet_model::{Address, Classification, PageId};
+use privet_personalize::rerank::History;
 use privet_store::{StoredPage, TextWanted};
 
 use crate::encoder::Encoder;
+use crate::evidence::Evidence;
 use crate::profile::Lock;
 use crate::upkeep::{Change, Subscriber, Upkeep};
 use crate::{Profile, Result, blocking};
@@ -86,7 +88,11 @@ impl Subscriber for Backlog {
     /// A single command classifies only what it needs. The app steps aside for an import, which may bring newer pages.
     fn settle(&self) -> Result<()> {
         let upkeep = &self.upkeep;
-        while upkeep.is_resident() && !upkeep.is_closing() && !upkeep.is_deferred() && self.classify_next_batch()? > 0 {
+        let may_work = || upkeep.is_resident() && !upkeep.is_closing() && !upkeep.is_deferred();
+        while may_work() && self.classify_next_batch()? > 0 {}
+        if may_work() {
+            // So that the next search does not wait for it.
+            Evidence { profile: &self.profile, snapshot: &self.profile.snapshot() }.long_term()?;
         }
         Ok(())
     }

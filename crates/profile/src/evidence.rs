@@ -47,19 +47,18 @@ impl Evidence<'_> {
     /// Private ones have places of their own, so that they push no others out.
     fn latest(&self) -> Result<Vec<(PageId, bool)>> {
         let now = self.profile.now();
-        let after_now = Some((now + SignedDuration::from_secs(60), PageId(0)));
-        let mut visits = self.profile.store.visits_before(after_now, LATEST_VISITS)?;
-        visits.retain(|visit| now.duration_since(visit.time) < SignedDuration::from_mins(SITTING_MINUTES));
+        let (from, until) = (now - SignedDuration::from_mins(SITTING_MINUTES), now + SignedDuration::from_secs(60));
+        let visits = self.profile.store.visits_between(from, until, LATEST_VISITS)?;
         let (pages, mut latest) = (self.profile.pages(), Vec::new());
+        let judged = visits.iter().filter_map(|visit| {
+            let page = pages.get(visit.page)?;
+            Some((visit.page, page.facts.is_query, !page.is_cleared() || pages.is_private_visit(visit)))
+        });
+        let judged: Vec<_> = judged.collect();
         for (is_query, most) in [(false, SITTING_PAGES), (true, SITTING_QUERIES)] {
-            let of_kind = visits.iter().filter_map(|visit| {
-                let page = pages.get(visit.page).filter(|page| page.facts.is_query == is_query)?;
-                Some((visit.page, !page.is_cleared() || pages.is_private_visit(visit)))
-            });
-            let (private, open): (Vec<_>, Vec<_>) = of_kind.partition(|(_, private)| *private);
-            for visits in [open, private] {
+            for private in [false, true] {
                 let full = latest.len() + most;
-                for (page, private) in visits {
+                for &(page, ..) in judged.iter().filter(|visit| (visit.1, visit.2) == (is_query, private)) {
                     if latest.len() < full && latest.iter().all(|(other, _)| *other != page) {
                         latest.push((page, private));
                     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use privet_model::SiteRank;
 use privet_outbound::{DirectAnswer, Infobox};
+use privet_profile::finding::GoodMatches;
 use privet_profile::settings::Order;
 use privet_profile::{Error, Result, blocking};
 use serde::{Deserialize, Serialize};
@@ -88,6 +89,9 @@ impl Searches {
             Some(earlier) => (earlier.clone(), earlier.finished().await.sent.len()),
             None => (self.start(request.search, Asker::Owner).await?, 0),
         };
+        // While the engines answer. It is of use only if no mark or forget has come in by then.
+        let early = (self.context.profile.rules(), search.state());
+        let own = blocking(|| own_matches(&self.context, &search.query, &early.1, false))?;
         let fetched = async || search.finished().await.pages.iter().filter(|page| !page.has_failed()).count();
         for before in fetched().await..page {
             self.next_page(&search).await?;
@@ -96,7 +100,11 @@ impl Searches {
             }
         }
         let state = search.current(&self.context.profile).await?;
-        blocking(|| answer(&self.context, &search.query, &state, page - 1, first_sent))
+        blocking(|| {
+            let is_current = Arc::ptr_eq(&early.0, &self.context.profile.rules()) && early.1.classification.is_some();
+            let own = if is_current { own } else { own_matches(&self.context, &search.query, &state, false)? };
+            Ok(answer(&self.context, &search.query, &state, own, page - 1, first_sent))
+        })
     }
 
     /// The search that a request for a later page goes on with.
@@ -112,7 +120,14 @@ impl Searches {
     }
 }
 
-fn answer(context: &Context, query: &Query, state: &State, page: usize, first_sent: usize) -> Result<JsonResults> {
+fn answer(
+    context: &Context,
+    query: &Query,
+    state: &State,
+    own: GoodMatches,
+    page: usize,
+    first_sent: usize,
+) -> JsonResults {
     let mut ranked: Vec<_> = state.pages.get(page).into_iter().flat_map(ResultPage::ranked).collect();
     ranked.retain(|ranked| !ranked.is_private_recall());
     if context.config.settings().results.order == Order::Engines {
@@ -138,15 +153,12 @@ fn answer(context: &Context, query: &Query, state: &State, page: usize, first_se
         }
     });
     let results: Vec<_> = results.collect();
-    let history = own_matches(context, query, state, false)?
-        .pages
-        .into_iter()
-        .map(|page| JsonPage { url: page.url, title: page.title });
+    let history = own.pages.into_iter().map(|page| JsonPage { url: page.url, title: page.title });
     // Where no later page could be asked for, the last one says why.
     let replies = state.pages.get(page).or(state.pages.last()).map_or(&[][..], |page| &page.replies);
     let extras = beside::extras(query, state);
     let own_answer = query.own_answer.clone().map(|answer| DirectAnswer { answer, url: None });
-    Ok(JsonResults {
+    JsonResults {
         query: query.text.clone(),
         number_of_results: results.len(),
         results,
@@ -162,5 +174,5 @@ fn answer(context: &Context, query: &Query, state: &State, page: usize, first_se
         corrections: extras.corrections,
         infoboxes: extras.infobox.into_iter().collect(),
         suggestions: extras.suggestions,
-    })
+    }
 }

@@ -12,7 +12,7 @@ use privet_personalize::rerank::gist;
 
 use crate::Result;
 
-const WIDTH: usize = 384;
+const WIDTH: usize = Embedding::WIDTH;
 
 pub struct Encoder {
     classifier: Classifier,

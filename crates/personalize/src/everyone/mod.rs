@@ -5,8 +5,8 @@ mod space;
 mod usage;
 mod words;
 
-pub(crate) use space::Probe;
 pub use space::Space;
+pub(crate) use space::{Probe, Probes};
 pub use usage::Usage;
 pub(crate) use words::WeightedWords;
 pub use words::{Words, stems};

@@ -3,9 +3,9 @@
 
 use std::sync::LazyLock;
 
-use privet_model::Embedding;
+use privet_model::{Embedding, Embeddings};
 
-const WIDTH: usize = 384;
+const WIDTH: usize = Embedding::WIDTH;
 const DIRECTIONS: usize = 64;
 /// 1 would leave all directions with the same spread.
 const WHITENING: f32 = 0.6;
@@ -33,7 +33,26 @@ pub(crate) struct Probe {
 impl Probe {
     /// About 0 for unrelated texts, and from 0.3 for texts on one subject.
     pub fn likeness(&self, other: &Embedding) -> f32 {
-        (self.direction.similarity(other) - self.to_centre) * self.scale
+        self.likeness_at(self.direction.similarity(other))
+    }
+
+    fn likeness_at(&self, cosine: f32) -> f32 {
+        (cosine - self.to_centre) * self.scale
+    }
+}
+
+/// Several texts, made ready to be compared with many.
+pub(crate) struct Probes<'a>(&'a [Probe], Embeddings);
+
+impl<'a> Probes<'a> {
+    pub fn new(probes: &'a [Probe]) -> Self {
+        Self(probes, probes.iter().map(|probe| &probe.direction).collect())
+    }
+
+    /// Sets `likenesses` to each one's [`Probe::likeness`].
+    pub fn likenesses(&self, other: &Embedding, likenesses: &mut Vec<f32>) {
+        self.1.similarities(other, likenesses);
+        likenesses.iter_mut().zip(self.0).for_each(|(value, probe)| *value = probe.likeness_at(*value));
     }
 }
 

@@ -19,8 +19,7 @@ pub struct Appeal {
 }
 
 impl Ranker<'_> {
-    /// One for each candidate, from its site and its subject. Private pages have no part in it. A thousand candidates
-    /// against a long history take about 0.1 s.
+    /// One for each candidate, from its site and its subject. Private pages have no part in it.
     pub fn appeal(&self, long_term: &LongTerm, candidates: &[(&Address, &Embedding)]) -> Vec<Appeal> {
         let probes: Vec<_> = candidates.iter().map(|(_, embedding)| self.space.probe(embedding)).collect();
         let (comparison, mut rows) = (Comparison::new(long_term, None, &probes), vec![Row::default(); probes.len()]);

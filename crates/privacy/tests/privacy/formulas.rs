@@ -111,7 +111,8 @@ fn the_default_keeps_what_greedy_il_pruned_for_nothing() {
     assert_eq!(example.leaves(&refined), ["film", "golf"]);
     assert_close(refined.power, (2.0 * dp(0.25, 0.125) + dp(0.5, 0.375)) / denominator());
     assert_eq!(example.leaves(refined.improved_on.as_ref().unwrap()).len(), 1);
-    assert_eq!(refined.leaves, best(&example.seed, &limits).leaves);
+    let best = best(&example.seed, &limits);
+    assert_eq!((refined.leaves, refined.risk, refined.power), (best.leaves, best.risk, best.power));
 }
 
 #[test]
