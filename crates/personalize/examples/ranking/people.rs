@@ -44,8 +44,8 @@ pub fn all(data: &Data, maker: &mut Maker, broad: &[ImaginedPage]) -> Vec<Set> {
         Setting { name: "30 pages", others: &[], days: 14.0, has_texts: true, has_snippets: true, weights: [2.0, 4.2] };
     let settings = [
         usual,
-        Setting { name: "Their titles alone", has_texts: false, weights: [2.2, 0.5], ..usual },
-        Setting { name: "30 pages among 5,000 titles", others: broad, weights: [5.5, 4.3], ..usual },
+        Setting { name: "Their titles alone", has_texts: false, weights: [2.8, 0.5], ..usual },
+        Setting { name: "30 pages among 5,000 titles", others: broad, weights: [6.2, 4.3], ..usual },
         Setting {
             name: "30 older pages among 600 titles",
             others: &broad[..600],

@@ -24,7 +24,7 @@ const EXPERTS: [(&[Signal], &[Cue]); 5] = {
         (&[Returns], &[]),
         (
             &[Kindred, Nearest, SharedWords],
-            &[Most(Kindred), Lead(Kindred), Most(Nearest), Most(SharedWords), Experience],
+            &[Most(Kindred), Lead(Kindred), Most(Nearest), Most(SharedWords), Brevity, Experience],
         ),
         (&[Host, Domain, Taste, Breadth], &[Most(Host), Most(Taste), Scatter]),
         (&[SittingWords, SittingMeaning], &[Most(SittingWords), Most(SittingMeaning)]),

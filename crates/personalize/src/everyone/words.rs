@@ -59,14 +59,22 @@ impl Words {
 pub(crate) struct WeightedWords(Vec<(u32, f32)>);
 
 impl WeightedWords {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// The cosine of the weights. One rare word in common gives two snippets about 0.1.
     pub fn likeness(&self, other: &Self) -> f32 {
-        let mut others = other.0.iter().peekable();
-        let shared = self.0.iter().filter_map(|(key, weight)| {
-            while others.next_if(|(other, _)| other < key).is_some() {}
-            others.next_if(|(other, _)| other == key).map(|(_, other)| weight * other)
-        });
-        shared.fold(0.0, |sum, product| sum + product)
+        let (mut here, mut there, mut sum) = (0, 0, 0.0);
+        while let (Some((key, weight)), Some((other_key, other_weight))) = (self.0.get(here), other.0.get(there)) {
+            if key == other_key {
+                sum += weight * other_weight;
+            }
+            // Without a branch, which hashes would leave to chance.
+            here += usize::from(key <= other_key);
+            there += usize::from(key >= other_key);
+        }
+        sum
     }
 }
 

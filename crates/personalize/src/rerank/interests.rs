@@ -1,11 +1,11 @@
 //! Evidence from the whole history: the subjects and the sites that the person reads.
 
-use privet_model::{PageId, SiteKey};
+use privet_model::{Embeddings, PageId, SiteKey};
 
 use super::history::{KnownPage, LongTerm, Scope, Split};
 use super::senses::Senses;
 use super::signals::{Row, Signal, mean_of_largest, most_alike};
-use crate::everyone::{Probe, Space, Usage, WeightedWords};
+use crate::everyone::{Probe, Probes, Space, Usage, WeightedWords};
 
 /// So many of its nearest pages are kept for each result, and so many are looked at closely for a whole search.
 const KEPT: usize = 32;
@@ -17,6 +17,8 @@ const FEW_PAGES: f32 = 150.0;
 /// What a page gains from its likeness to the query itself, of which only so much counts.
 const QUERY: f32 = 0.08;
 const MOST_QUERY: f32 = 0.3;
+/// The uncommon words of a usual title.
+const TITLE_WORDS: f32 = 5.0;
 const SHARED_WORDS: f32 = 0.25;
 /// Pages with more similarity than this lend each other support.
 const KINDRED: f32 = 0.22;
@@ -43,11 +45,17 @@ struct Match<'a> {
 struct Largest(Vec<f32>);
 
 impl Largest {
+    #[inline]
     fn offer(&mut self, value: f32) {
-        if self.0.len() < KEPT || value > self.0[KEPT - 1] {
-            self.0.truncate(KEPT - 1);
-            self.0.insert(self.0.partition_point(|&kept| kept >= value), value);
+        if self.0.get(KEPT - 1).is_none_or(|&least| value > least) {
+            self.insert(value);
         }
+    }
+
+    #[cold]
+    fn insert(&mut self, value: f32) {
+        self.0.truncate(KEPT - 1);
+        self.0.insert(self.0.partition_point(|&kept| kept >= value), value);
     }
 
     /// Missing values count as 0.
@@ -68,11 +76,11 @@ pub(super) struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     pub fn new(long_term: &'a LongTerm, query: Option<&Probe>, results: &[Probe]) -> Self {
         let Split { open, private } = &long_term.pages;
-        let mut likenesses = vec![0.0; results.len()];
-        let compare = |page: &'a KnownPage, stronger: usize, likenesses: &mut [f32]| {
+        let (probes, mut likenesses) = (Probes::new(results), Vec::new());
+        let compare = |page: &'a KnownPage, stronger: usize, likenesses: &mut Vec<f32>| {
             let to_query = query.map_or(0.0, |query| QUERY * query.likeness(&page.embedding).min(MOST_QUERY));
             let offset = page.weight() * to_query - CHANCE * (stronger as f32 / FEW_PAGES).ln_1p();
-            likenesses.iter_mut().zip(results).for_each(|(value, result)| *value = result.likeness(&page.embedding));
+            probes.likenesses(&page.embedding, likenesses);
             Match { page, offset, best: page.weight() * likenesses.iter().copied().fold(0.0, f32::max) + offset }
         };
         let offer = |largest: &mut [Largest], found: &Match, likenesses: &[f32]| {
@@ -85,7 +93,8 @@ impl<'a> Comparison<'a> {
         let mut matches: Split<Vec<Match>> = Split::default();
         for (stronger, page) in open.iter().enumerate() {
             let found = compare(page, stronger, &mut likenesses);
-            taste.iter_mut().zip(&likenesses).for_each(|(taste, value)| *taste += page.strength / total * value);
+            let share = page.strength / total;
+            taste.iter_mut().zip(&likenesses).for_each(|(taste, value)| *taste += share * value);
             offer(&mut largest, &found, &likenesses);
             matches.open.push(found);
         }
@@ -106,6 +115,12 @@ impl<'a> Comparison<'a> {
     /// The pages whose words [`Self::note_meanings`] needs.
     pub fn shortlist(&self) -> Vec<PageId> {
         self.shortlist.iter().map(|found| found.page.id).collect()
+    }
+
+    /// From 1 for nearest pages with no uncommon word, towards 0 for long ones. `words` are the shortlist's.
+    pub fn brevity(&self, scope: Scope, words: &[WeightedWords]) -> f32 {
+        let seen = self.shortlist.iter().zip(words).filter(|(found, _)| scope.sees(found.page));
+        seen.zip(NEAREST_WEIGHTS).map(|((_, words), weight)| weight / (1.0 + words.count() as f32 / TITLE_WORDS)).sum()
     }
 
     pub fn note_taste(&self, scope: Scope, rows: &mut [Row]) {
@@ -132,10 +147,12 @@ impl<'a> Comparison<'a> {
             pages.push(found);
         }
         let least = KINDRED + space.usual_similarity();
+        let (others, mut cosines) = (Embeddings::from_iter(pages.iter().map(|it| &it.page.embedding)), Vec::new());
         let supported = |(found, own): (&&Match, &Vec<f32>)| {
+            others.similarities(&found.page.embedding, &mut cosines);
             let (mut lent, mut total) = (vec![0.0; own.len()], f32::MIN_POSITIVE);
-            for (other, theirs) in pages.iter().zip(&likenesses) {
-                let kinship = (found.page.embedding.similarity(&other.page.embedding) - least).max(0.0);
+            for ((other, theirs), cosine) in pages.iter().zip(&likenesses).zip(&cosines) {
+                let kinship = (cosine - least).max(0.0);
                 lent.iter_mut().zip(theirs).for_each(|(lent, value)| *lent += kinship * (value + other.offset));
                 total += kinship;
             }

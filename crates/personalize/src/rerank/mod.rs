@@ -131,6 +131,7 @@ impl<'a> Ranker<'a> {
             let words = PairedWords { results: &listing.words, pages: &pages };
             for (scope, signals) in scopes.into_iter().zip(&mut both) {
                 (signals.scatter, signals.experience) = (senses.scatter(), long_term.strength.ln_1p());
+                signals.brevity = comparison.brevity(scope, &pages);
                 comparison.note_taste(scope, &mut signals.rows);
                 comparison.note_meanings(scope, self.space, senses, &words, &mut signals.rows);
                 for ((row, listed), opened) in signals.rows.iter_mut().zip(&listing.results).zip(&opened) {
@@ -184,7 +185,7 @@ fn returns(search: &Search, opened: &[Split<f32>], scope: Scope) -> Signals {
         row[Signal::Returns] = (opened.seen(scope) - RETURNING).max(0.0) / (STRONGEST - RETURNING);
         row
     };
-    Signals { rows: opened.iter().map(row).collect(), query: search.ambiguity.cues, scatter: 0.0, experience: 0.0 }
+    Signals { rows: opened.iter().map(row).collect(), query: search.ambiguity.cues, scatter: 0.0, brevity: 0.0, experience: 0.0 }
 }
 
 /// A rejected result takes down those that are nearer to it than to the far end of the list.

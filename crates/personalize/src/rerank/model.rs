@@ -39,6 +39,8 @@ pub enum Cue {
     Disagreement,
     /// The results have few neighbours in meaning.
     Scatter,
+    /// The nearest pages have few words, as bare titles do. The same subject gives those less likeness.
+    Brevity,
     /// The logarithm of the history's size.
     Experience,
 }

@@ -87,6 +87,7 @@ pub struct Signals {
     pub rows: Vec<Row>,
     pub(super) query: Cues,
     pub(super) scatter: f32,
+    pub(super) brevity: f32,
     pub(super) experience: f32,
 }
 
@@ -100,6 +101,7 @@ impl Signals {
             }
             Cue::Disagreement => 1.0 - self.query.agreement,
             Cue::Scatter => self.scatter,
+            Cue::Brevity => self.brevity,
             Cue::Experience => self.experience,
         }
     }
