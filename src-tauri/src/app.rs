@@ -76,6 +76,7 @@ pub fn run(runtime: &Runtime, folder: &Path, port: Option<u16>, mode: Mode, wind
         Err((port, _)) => bail!("Privet is already running on this data folder, at http://127.0.0.1:{port}/"),
     };
     let privet = open(held)?;
+    let _trimmer = privet.person.upkeep.subscribe(crate::heap::Trimmer);
     let port = runtime.block_on(Port::bind(port.unwrap_or(privet.settings().port)))?;
     let holding = runtime.block_on(async {
         let holding = Holding::start(privet.clone(), port, true)?;

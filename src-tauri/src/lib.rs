@@ -3,6 +3,7 @@
 mod app;
 mod cli;
 mod demo;
+mod heap;
 mod link;
 
 use std::process::ExitCode;
@@ -12,7 +13,7 @@ use clap::Parser;
 pub use app::{Mode, Stop, Window};
 
 pub fn main(window: Option<Window>) -> ExitCode {
-    share_heaps();
+    heap::share();
     // Whatever Privet or a library creates is for the owner alone.
     #[cfg(unix)]
     rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
@@ -29,15 +30,6 @@ pub fn main(window: Option<Window>) -> ExitCode {
             }
             ExitCode::FAILURE
         }
-    }
-}
-
-/// By default glibc gives nearly every thread a heap of its own, and each keeps what was freed in it.
-fn share_heaps() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[allow(unsafe_code, reason = "it sets a number, before there is a second thread")]
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 2);
     }
 }
 

@@ -9,6 +9,7 @@ mod tensors;
 
 use std::path::Path;
 
+use parking_lot::Mutex;
 use tokenizers::{EncodeOptions, Tokenizer, TruncationParams};
 
 use self::layer::{Buffers, Layer, Norm};
@@ -17,14 +18,15 @@ use crate::model::{TOKENIZER, WEIGHTS};
 use crate::workers::side_by_side;
 use crate::{ClassifyError, Model};
 
-pub const WIDTH: usize = 384;
+pub const WIDTH: usize = privet_model::Embedding::WIDTH;
 /// The rest of a text is not encoded.
 pub const MOST_TOKENS: usize = 128;
 
 pub type Floats = [f32; WIDTH];
 
 pub struct Encoder {
-    tokenizer: Tokenizer,
+    /// It keeps 2 MB for each thread that has used it beside another.
+    tokenizer: Mutex<Tokenizer>,
     options: EncodeOptions,
     tensors: Tensors,
     words: u64,
@@ -47,7 +49,7 @@ impl Encoder {
         let mut truncation = TruncationParams::default();
         truncation.max_length = MOST_TOKENS;
         Ok(Self {
-            tokenizer: tokenizer?,
+            tokenizer: Mutex::new(tokenizer?),
             options: EncodeOptions::default().without_padding().with_truncation(truncation),
             words: tensors.offset("embeddings.word_embeddings.weight")?,
             positions,
@@ -64,7 +66,7 @@ impl Encoder {
 
     /// Includes the marks of start and end.
     fn tokens(&self, text: &str) -> Vec<u32> {
-        let encodings = self.tokenizer.encode(text, &self.options).wait().unwrap_or_default();
+        let encodings = self.tokenizer.lock().encode(text, &self.options).wait().unwrap_or_default();
         encodings.first().map(|encoding| encoding.ids().to_vec()).unwrap_or_default()
     }
 
