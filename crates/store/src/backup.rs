@@ -15,6 +15,8 @@ use crate::decisions::choices;
 use crate::{DatedChoice, Result, Store, StoreError, files, meta, open, set_meta, transact};
 
 const LARGEST_DATABASE: u64 = 32 << 30;
+/// The logarithm of scrypt's cost, as in the `age` program. The library would go by how busy the machine is just now.
+const WORK_FACTOR: u8 = 18;
 const SETTINGS: &str = "backed_up_settings";
 
 /// A backup, decrypted and checked.
@@ -36,7 +38,10 @@ impl Store {
             set_meta(db, SETTINGS, settings)
         })?;
         files::replace_with(to, |file| {
-            let sealed = age::Encryptor::with_user_passphrase(SecretString::from(passphrase)).wrap_output(file)?;
+            let mut recipient = age::scrypt::Recipient::new(SecretString::from(passphrase));
+            recipient.set_work_factor(WORK_FACTOR);
+            let encryptor = age::Encryptor::with_recipients(std::iter::once(&recipient as _));
+            let sealed = encryptor.map_err(io::Error::other)?.wrap_output(file)?;
             let mut packed = GzEncoder::new(sealed, Compression::fast());
             io::copy(&mut File::open(snapshot.path())?, &mut packed)?;
             packed.finish()?.finish()?;
@@ -58,7 +63,7 @@ impl Store {
 fn unseal(from: &Path, passphrase: &str, to: &mut File) -> Result<()> {
     let sealed = age::Decryptor::new_buffered(BufReader::new(File::open(from)?)).map_err(|_| StoreError::NotABackup)?;
     let mut identity = age::scrypt::Identity::new(SecretString::from(passphrase));
-    // A backup made on a fast machine must open on a slow one.
+    // Version 0.1.0 chose the cost by the speed of the machine.
     identity.set_max_work_factor(22);
     let packed = sealed.decrypt(std::iter::once(&identity as _)).map_err(|_| StoreError::WrongPassphrase)?;
     match io::copy(&mut GzDecoder::new(packed).take(LARGEST_DATABASE), to).map_err(StoreError::from) {
