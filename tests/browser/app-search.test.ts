@@ -103,6 +103,19 @@ test("a late engine moves nothing under the pointer", async () => {
   await shows((titles) => assert.equal(titles[0], "Teapot 3"));
 });
 
+test("first results are drawn while an engine is awaited, and its results are sorted in below the screen", async () => {
+  let answer: (entries: Entry[]) => void = () => undefined;
+  engine.answer = () => numbered(100, 25);
+  second.answer = () => new Promise((resolve) => (answer = resolve));
+  await page.getByRole("search").getByRole("combobox").fill("stoneware teapot for green tea");
+  await page.keyboard.press("Enter");
+  await page.getByRole("link", { name: "Teapot 100" }).waitFor();
+  const seen = await page.$$eval(".result", (all) => all.filter((it) => it.getBoundingClientRect().top < innerHeight).length);
+  answer(numbered(124, 1));
+  const titles = numbered(100, 24).map(({ title }) => title);
+  assert.deepEqual(await results(page), titles.toSpliced(seen, 0, "Teapot 124"));
+});
+
 test("sites are blocked and pinned, and results rejected, each with undo and no request", async () => {
   engine.answer = () => numbered(20, 4);
   const titles = await search(page, "kettle");

@@ -1,5 +1,7 @@
 //! What may be shown of a search. Private pages give no reason and no match until they are asked for.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use privet_model::query::{Category, Filters, Scope, Span, highlight};
 use privet_model::{PageId, SiteRank, Tree};
@@ -15,6 +17,7 @@ use ts_rs::TS;
 use crate::asker::Asker;
 use crate::beside::Beside;
 use crate::context::Context;
+use crate::engines::Source;
 use crate::query::{Query, SearchRequest};
 use crate::route::Hold;
 use crate::searches::{Search, Searches};
@@ -57,6 +60,8 @@ pub struct SearchView {
     no_trace: bool,
     /// The engines that have yet to answer.
     waiting: Vec<String>,
+    /// An engine that covers the whole web has given results, so they are worth drawing before the others come.
+    has_main_results: bool,
     /// One list for each page of results.
     pub(crate) pages: Vec<Vec<ResultView>>,
     /// The order that the user has made the default.
@@ -216,6 +221,9 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
     };
     let replies = state.last_replies();
     let waiting: Vec<_> = (0..replies.len()).filter(|&source| matches!(replies[source], Reply::Awaited)).collect();
+    let is_main = |(source, reply): (&Arc<Source>, &Reply)| {
+        source.remote().is_some() && !source.settings.is_narrow() && !reply.results().is_empty()
+    };
     let own = own_matches(context, query, state, show_private)?;
     Ok(SearchView {
         id: search.id.clone(),
@@ -231,6 +239,7 @@ fn view(context: &Context, search: &Search, state: &State, show_private: bool) -
         is_private: state.route.is_private(),
         no_trace: state.row.is_none(),
         waiting: query.labels(&waiting),
+        has_main_results: query.sources.iter().zip(replies).any(is_main),
         pages: state.pages.iter().map(shown).collect::<Result<_>>()?,
         order: context.config.settings().results.order,
         has_more: !state.further(context, query).is_empty(),

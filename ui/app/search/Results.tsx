@@ -86,7 +86,7 @@ function Found({
 }) {
   const isOwner = useStatus().profile !== null;
   const list = useRef<HTMLOListElement>(null);
-  const { results, isBehind, release, enginesOrder, switchOrder } = useSteadyOrder(view, list);
+  const { results, isBehind, release, expectChange, enginesOrder, switchOrder } = useSteadyOrder(view, list);
   const Frame = isOwner ? Legible : Fragment;
   useScrollMemory(view.id);
   useResultKeys();
@@ -172,7 +172,7 @@ function Found({
           <Related view={view} request={request} />
         </div>
         <div class="stack beside">
-          <Offer view={view} onAccept={release} />
+          <Offer view={view} onAccept={expectChange} />
           {isOwner && <WhyThisQuery view={view} request={request} />}
           {failsBeside && <Failures view={view} />}
           <OwnPages view={view} />

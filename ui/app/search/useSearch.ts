@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SearchRequest, SearchView } from "../../api/generated";
 import { call, inWindow, messageOf, useShowPrivate, useStatus } from "../kit";
 import { revision } from "../kit/state";
@@ -6,10 +6,10 @@ import { setNoTrace } from "./noTrace";
 import { enterInHistory, isDiscreet, nameInHistory, remembered, requestIn, takeRequest } from "./request";
 import { useConcealment } from "./useConcealment";
 
-/** Engines that answer within this time are shown together, so that a usual search is drawn once. */
-const GRACE_MS = 700;
-/** Once every engine has answered, further pages get only this long. */
-const DEEPER_GRACE_MS = 120;
+/** Once the main results are there, others get this long to join them. What is drawn then stays where it is. */
+const GRACE_MS = 80;
+/** A small engine's results would hold the best places, so they wait this long for the main ones. */
+const PATIENCE_MS = 2000;
 
 const NOT_KEPT =
   "This search is over. It may have been private, so its query was kept out of the browser’s history. Type it again.";
@@ -52,7 +52,7 @@ export function useSearch(place: URL) {
     call("search", request, signal).then(begin, (error) => signal.aborted || setError(messageOf(error)));
   };
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!request || earlierId || needsConsent) return;
     if (place.searchParams.has("no_trace") && request.no_trace) setNoTrace(true);
     const stop = new AbortController();
@@ -61,7 +61,7 @@ export function useSearch(place: URL) {
   }, []);
 
   const hasArrived = useRef(isNew);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!id) return;
     const stop = new AbortController();
     const name = step && step !== lastStep.current ? step.name : "search_update";
@@ -117,11 +117,11 @@ async function follow(
     isPatient = false;
     if (!signal.aborted) show(view);
   };
-  const timers = [setTimeout(showSoFar, GRACE_MS)];
+  const timers = [setTimeout(showSoFar, PATIENCE_MS)];
   try {
     while (!view.done) {
       if (!isPatient) show(view);
-      else if (!view.waiting.length) timers.push(setTimeout(showSoFar, DEEPER_GRACE_MS));
+      else if (view.has_main_results || !view.waiting.length) timers.push(setTimeout(showSoFar, GRACE_MS));
       view = await call("search_update", { ...search, revision: view.revision }, signal);
     }
     show(view);

@@ -9,8 +9,8 @@ const isPinned = (result: ResultView) => result.rule?.rank === "pin" && !result.
 const pinnedFirst = (results: ResultView[]) => results.toSorted((a, b) => Number(isPinned(b)) - Number(isPinned(a)));
 
 /**
- * The results to draw. Once the user is among them, by pointer, focus or scrolling, late ones join at the end and
- * nothing moves until `release`.
+ * The results to draw. Those that the user may be looking at keep their places until `release`, and late ones are sorted
+ * in below them.
  */
 export function useSteadyOrder(view: SearchView, list: RefObject<HTMLElement | null>) {
   const [enginesOrder, setEnginesOrder] = useState(remembered()?.enginesOrder ?? view.order === "engines");
@@ -18,15 +18,18 @@ export function useSteadyOrder(view: SearchView, list: RefObject<HTMLElement | n
   const [, redraw] = useState({});
   const screen = useRef({
     results: (remembered()?.order ?? []).flatMap((place) => latest[place] ?? []),
-    isHeld: remembered()?.order !== undefined,
+    /** How many of the first results keep their places. */
+    held: remembered()?.order?.length ?? 0,
+    /** The user has asked for more, and expects the order to change. */
+    expectsChange: false,
     revision: view.revision,
     done: view.done,
   }).current;
 
   const hasArrived = !screen.done && view.revision !== screen.revision;
-  if (hasArrived && screen.results.length > 0)
-    screen.isHeld ||= scrollY > 0 || list.current?.matches(":hover, :focus-within") === true;
-  const results = screen.isHeld ? keepPlaces(screen.results, latest) : latest;
+  if (hasArrived && !screen.expectsChange) screen.held = Math.max(screen.held, countSeen(list.current));
+  if (hasArrived && view.done) screen.expectsChange = false;
+  const results = keepPlaces(screen.results.slice(0, screen.held), latest);
   const order = results.map(({ url }) => latest.findIndex((result) => result.url === url));
   const isBehind = order.some((place, index) => place !== index);
   Object.assign(screen, { results, revision: view.revision, done: view.done });
@@ -36,14 +39,24 @@ export function useSteadyOrder(view: SearchView, list: RefObject<HTMLElement | n
     [enginesOrder, order.join()],
   );
   const release = () => {
-    screen.isHeld = false;
+    screen.held = 0;
     redraw({});
+  };
+  const expectChange = () => {
+    screen.expectsChange = true;
+    release();
   };
   const switchOrder = (engines: boolean) => {
     release();
     setEnginesOrder(engines);
   };
-  return { results, isBehind, release, enginesOrder, switchOrder };
+  return { results, isBehind, release, expectChange, enginesOrder, switchOrder };
+}
+
+/** The results that are on the screen or above it. A tab in the background shows none. */
+function countSeen(list: HTMLElement | null): number {
+  const rows = document.hidden ? [] : [...(list?.children ?? [])];
+  return rows.findLastIndex((row) => row.getBoundingClientRect().top < innerHeight || row.matches(":focus-within")) + 1;
 }
 
 /** A later engine may word a result differently, which would change its height. */
