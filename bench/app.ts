@@ -1,12 +1,13 @@
 // Every feature through port, command line and window, on three profiles, beside a peer. docs/speed.md has the method.
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { scratchFolder } from "../tests/browser/support/web";
 import { DesktopWindow } from "../tests/browser/support/window";
-import type { JsonResults } from "../ui/api/generated";
-import { median, medians, milliseconds, processorMilliseconds, residentMebibytes, worker } from "./app/measure";
-import { startEngine, startFeeds, writeHistory } from "./app/person";
-import { freshQuery, Peer, Privet } from "./app/servers";
+import { inTurn, medians, milliseconds, row } from "./app/measure";
+import { INTERESTS, startEngine, startFeeds, writeHistory } from "./app/person";
+import { ENGINE_PAGES } from "./app/real";
+import { searches } from "./app/searches";
+import { freshQuery, Privet } from "./app/servers";
+import { timeWindow } from "./app/window";
 import { pick, PUBLIC_TOPICS, seeded, text } from "./app/words";
 
 process.setMaxListeners(100);
@@ -14,52 +15,23 @@ process.setMaxListeners(100);
 const VISITS = [0, 100_000, 1_000_000];
 const ENGINE_PORT = 18_483;
 const FEEDS = 10;
-const SEARCHES = 300;
+const FORGETS = {
+  "a site": { scope: "site", site: "site7.example" },
+  "a topic": { scope: "topic", topic: "Arts" },
+  "a day": { scope: "since", time: new Date(Date.now() - 86_400_000).toISOString() },
+  "what is private": { scope: "private" },
+  everything: { scope: "all" },
+} as const;
 const parts = process.argv.length > 2 ? process.argv.slice(2) : ["search", "port", "commands", "window"];
 
 const random = seeded(3);
 const someWords = (count: number) => text(random, pick(random, PUBLIC_TOPICS), count);
 const engine = await startEngine(ENGINE_PORT);
 const folders = process.env.BENCH_FOLDER ?? scratchFolder();
-const privets = VISITS.map((visits) => new Privet(join(folders, `${visits}`), engine));
-const peer = new Peer(engine);
+const privets = VISITS.map((visits) => new Privet(join(folders, `${visits}`), visits, engine.url));
 
-function row(name: string, values: (number | undefined)[]): void {
-  const cell = (value?: number) => (value === undefined || Number.isNaN(value) ? "" : value.toFixed(value < 100 ? 1 : 0));
-  console.log(`| ${name} | ${[0, 1, 2, 3].map((column) => cell(values[column])).join(" | ")} |`);
-}
-
-async function inTurn<T, R>(list: T[], work: (item: T, number: number) => Promise<R>): Promise<R[]> {
-  const outcomes: R[] = [];
-  for (const [number, item] of list.entries()) outcomes.push(await work(item, number));
-  return outcomes;
-}
-
-async function timeEach(name: string, runs: number, work: (privet: Privet) => Promise<unknown>): Promise<void> {
-  row(`${name}, ms`, await medians(runs, privets.map((privet) => () => work(privet))));
-}
-
-async function searches(): Promise<void> {
-  peer.url = process.env.PEER_URL ?? "";
-  const launched = peer.url ? privets : [...privets, peer];
-  const launches = await inTurn(launched, (server) => inTurn([1, 2, 3, 4, 5], () => server.launch()));
-  row("Launch to first result, ms", launches.map(median));
-
-  const answers = privets.map((): string[] => []);
-  const ours = privets.map((privet, number) => async () => answers[number]?.push(await privet.search("json")));
-  const times = await medians(SEARCHES, [...ours, () => peer.search("json"), () => peer.search("html")]);
-  row("Search as JSON, ms", times);
-  row("Search as the peer's HTML page, ms", [NaN, NaN, NaN, times[4]]);
-  const isHinted = (answer: string) => (JSON.parse(answer) as JsonResults).privacy.offer !== undefined;
-  row("Searches that offer a hint, %", answers.map((list) => (100 * list.filter(isHinted).length) / list.length));
-
-  await sleep(2_000);
-  const pids = launched.map((server) => worker(server.process?.pid));
-  row("Memory after these, MiB", pids.map(residentMebibytes));
-  const before = pids.map(processorMilliseconds);
-  await sleep(10_000);
-  row("Processor time in 10 idle seconds, ms", pids.map((pid, number) => processorMilliseconds(pid) - (before[number] ?? 0)));
-  await peer.stop();
+async function timeEach(name: string, runs: number, work: (privet: Privet, run: number) => Promise<unknown>): Promise<void> {
+  row(`${name}, ms`, await medians(runs, privets.map((privet) => (run) => work(privet, run))));
 }
 
 async function port(): Promise<void> {
@@ -76,6 +48,14 @@ async function port(): Promise<void> {
     privet.call("choose", [{ kind: "site_privacy", site: `${freshQuery()}.example`, privacy: "private" }]),
   );
   await timeEach("Port: try a query", 50, (privet) => privet.call("try_query", { query: someWords(1) }));
+  await timeEach("Port: a sum, with the engine's results", 50, (privet, run) => privet.search("json", `${run + 99} * 24`));
+  await timeEach("Port: the panel on an engine's page", ENGINE_PAGES.length, (privet, run) => {
+    const { url, html } = ENGINE_PAGES.at(run) ?? { url: "", html: "" };
+    const query = [...new URL(url).searchParams].find(([name]) => /^(q|p|wd|text|query)$/.test(name))?.[1] ?? freshQuery();
+    return privet.call("panel_search", { url, query, html });
+  });
+  for (const [name, scope] of Object.entries(FORGETS))
+    await timeEach(`Port: preview of forgetting ${name}`, 5, (privet) => privet.call("forget_preview", { ...scope, ...hidden, most: 50 }));
   await timeEach("Port: a topic's pages", 20, (privet) => privet.call("topic_pages", { topic: "Arts", offset: 0, ...hidden }));
   await timeEach("Port: search the history", 50, (privet) => privet.call("search_history", { words: someWords(1), ...hidden }));
   const question = () => `how do I ${someWords(4)}`;
@@ -113,33 +93,33 @@ async function commands(): Promise<void> {
   await timeEach("Command alone: forget a site", 1, (privet) => privet.command(["forget", "--site", "site996.example"]));
 }
 
-async function windows(): Promise<void> {
-  const times = await inTurn(privets, async (privet) => {
-    await privet.stop();
-    await privet.command(["call", "finish_setup"]);
-    const window = await DesktopWindow.open(["--data-dir", privet.folder, "--port", "0"]);
-    const time = async (runs: number, address: () => string, drawn: string) =>
-      median(await inTurn(Array.from({ length: runs }, address), (path) => window.timeToShow(path, drawn)));
-    const searching = await time(11, () => `/search?q=${freshQuery()}`, ".results[aria-busy=false] .result");
-    const editor = await time(5, () => "/topics", "[role=treeitem]");
-    await window.close();
-    return [searching, editor];
-  });
-  row("Window: search, until the results are drawn, ms", times.map((pair) => pair[0]));
-  row("Window: open the editor, ms", times.map((pair) => pair[1]));
+/** On the longest history, which has 100,000 pages. `BENCH_ONLY` picks actions by a pattern. */
+async function windows(privet: Privet): Promise<void> {
+  await privet.stop();
+  await privet.command(["call", "finish_setup"]);
+  // History would otherwise start with nothing but the benchmark's searches.
+  await privet.visit({ url: `https://${freshQuery()}.example/`, title: "Sourdough bread in a cast iron pot" });
+  await privet.visit({ url: `https://${freshQuery()}.example/`, title: "How to treat a migraine" });
+  const window = await DesktopWindow.open(["--data-dir", privet.folder, "--port", "0"]);
+  const words = () => text(random, pick(random, INTERESTS), 1);
+  const only = new RegExp(process.env.BENCH_ONLY ?? "");
+  const times = await timeWindow(window, { query: freshQuery, words, runs: 5, only });
+  await window.close();
+  console.log("\n| Window, ms | Drawn | Complete |\n|---|--:|--:|");
+  for (const [name, { drawn, complete }] of times) console.log(`| ${name} | ${drawn.toFixed(0)} | ${complete.toFixed(0)} |`);
 }
 
-console.log("| Median | Empty | 100,000 visits | 1,000,000 visits | Peer |\n|---|--:|--:|--:|--:|");
-const imports = await inTurn(privets, async (privet, number) => {
-  if (!privet.isNew || !number) return NaN;
+console.log("| Median | Empty | 100,000 visits | 1,000,000 visits | Peer as JSON | Peer's page |\n|---|--:|--:|--:|--:|--:|");
+const imports = await inTurn(privets, async (privet) => {
+  if (!privet.isNew || !privet.visits) return NaN;
   const file = join(scratchFolder(), "history.jsonl");
-  writeHistory(file, VISITS[number] ?? 0);
+  writeHistory(file, privet.visits);
   return (await milliseconds(() => privet.command(["import", file]))) / 1000;
 });
 row("Import with topics, s", imports);
-if (parts.includes("search")) await searches();
+if (parts.includes("search")) await searches(privets, engine);
 if (parts.includes("port")) await port();
 if (parts.includes("commands")) await commands();
-if (parts.includes("window")) await windows();
+if (parts.includes("window")) await inTurn(privets.slice(-1), windows);
 await inTurn(privets, (privet) => privet.stop());
 process.exit();

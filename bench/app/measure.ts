@@ -32,16 +32,28 @@ export function median(values: number[]): number {
   return [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
-/** The contestants take turns, so that a slow moment of the machine falls on all. A tenth more runs warm them up. */
-export async function medians(runs: number, contestants: (() => unknown)[]): Promise<number[]> {
+/** The contestants take turns, so that a slow moment of the machine falls on all. Runs below 0 warm them up. */
+export async function medians(runs: number, contestants: ((run: number) => unknown)[]): Promise<number[]> {
   const times = contestants.map((): number[] => []);
   for (let run = -Math.floor(runs / 10); run < runs; run++) {
     for (const [number, work] of contestants.entries()) {
-      const time = await milliseconds(work);
+      const time = await milliseconds(() => work(run));
       if (run >= 0) times[number]?.push(time);
     }
   }
   return times.map(median);
+}
+
+export async function inTurn<T, R>(list: T[], work: (item: T, number: number) => Promise<R>): Promise<R[]> {
+  const outcomes: R[] = [];
+  for (const [number, item] of list.entries()) outcomes.push(await work(item, number));
+  return outcomes;
+}
+
+/** Of the table that the benchmark prints. */
+export function row(name: string, values: number[]): void {
+  const cell = (value = NaN) => (Number.isNaN(value) ? "" : value.toFixed(value < 100 ? 1 : 0));
+  console.log(`| ${name} | ${[0, 1, 2, 3, 4].map((column) => cell(values[column])).join(" | ")} |`);
 }
 
 export async function untilItWorks(attempt: () => Promise<unknown>): Promise<void> {

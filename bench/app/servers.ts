@@ -42,9 +42,9 @@ export abstract class Server {
     this.process = undefined;
   }
 
-  async search(format: "json" | "html"): Promise<string> {
-    const page = await ask(`${this.url}/search?q=${freshQuery()}&format=${format}`, this.token());
-    if (!page.includes(".example/")) throw new Error(`${this.url} gave no results`);
+  async search(format: "json" | "html", query = freshQuery()): Promise<string> {
+    const page = await ask(`${this.url}/search?q=${encodeURIComponent(query)}&format=${format}`, this.token());
+    if (!/"url": ?"http|class="result /.test(page)) throw new Error(`${this.url} gave no results`);
     return page;
   }
 }
@@ -69,6 +69,7 @@ export class Privet extends Server {
 
   constructor(
     readonly folder: string,
+    readonly visits: number,
     engine: string,
   ) {
     super();
@@ -88,6 +89,12 @@ export class Privet extends Server {
 
   call<K extends keyof Api>(name: K, input: Api[K]["input"]): Promise<string> {
     return ask(`${this.url}/api/${name}`, this.token(), input);
+  }
+
+  visit(page: { url: string; title: string }): Promise<void> {
+    const file = join(scratchFolder(), "visit.jsonl");
+    writeFileSync(file, JSON.stringify({ ...page, time: new Date() }));
+    return this.command(["import", file]);
   }
 
   async command(args: string[], input = ""): Promise<void> {

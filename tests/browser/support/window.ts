@@ -2,7 +2,6 @@
 import { once } from "node:events";
 import type { Api } from "../../../ui/api/generated";
 import { Desktop } from "./desktop";
-import { play } from "./player";
 import { BINARY, eventually } from "./privet";
 import { freePort } from "./web";
 
@@ -92,11 +91,6 @@ export class DesktopWindow {
       return response.json();
     };
     return this.evaluate(post, name, JSON.stringify(input));
-  }
-
-  /** Milliseconds from going to a path until a match of the selector is drawn. */
-  async timeToShow(go: string, drawn: string): Promise<number> {
-    return (await this.evaluate(play, { name: go, steps: [{ go }], drawn }, 0)).drawn;
   }
 
   /** What was handed to the system's browser. */
