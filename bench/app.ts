@@ -98,8 +98,8 @@ async function windows(privet: Privet): Promise<void> {
   await privet.stop();
   await privet.command(["call", "finish_setup"]);
   // History would otherwise start with nothing but the benchmark's searches.
-  await privet.visit({ url: `https://${freshQuery()}.example/`, title: "Sourdough bread in a cast iron pot" });
-  await privet.visit({ url: `https://${freshQuery()}.example/`, title: "How to treat a migraine" });
+  for (const title of ["Sourdough bread in a cast iron pot", "How to treat a migraine"])
+    await privet.visit({ url: `https://${freshQuery()}.example/`, title });
   const window = await DesktopWindow.open(["--data-dir", privet.folder, "--port", "0"]);
   const words = () => text(random, pick(random, INTERESTS), 1);
   const only = new RegExp(process.env.BENCH_ONLY ?? "");

@@ -110,7 +110,7 @@ function dialogs(): Action[] {
   const at = (name: string) => ({ go: `/settings/${name}` });
   const why = [SHOW_PRIVATE, { go: "/history/private" }, { press: `${LINKS_TO_SITES} button.why` }];
   return [
-    action("Dialog: correct a topic", "dialog [role=option]", { go: "/history" }, menu(ROWS), item("topic")),
+    action("Dialog: correct a topic", "dialog [role=option]", { go: "/history" }, menu(LINKS_TO_SITES), item("topic")),
     dialog("why it is private", ...why),
     dialog("nothing on a site is private", ...why, { press: "dialog .end button:not(.primary)" }),
     dialog("edit a topic of one's own", SHOW_PRIVATE, { go: "/topics" }, button("edit", ".rules")),
