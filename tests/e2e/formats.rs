@@ -56,13 +56,26 @@ fn current_version() -> u32 {
     db.pragma_query_value(None, "user_version", |row| row.get(0)).unwrap()
 }
 
+fn user_of(version: u32) -> User {
+    let user = User::new("engines = []");
+    for file in std::fs::read_dir(fixture(version).join("data")).unwrap().flatten() {
+        std::fs::copy(file.path(), user.folder.join(file.file_name())).unwrap();
+    }
+    user
+}
+
+#[test]
+fn the_first_search_after_an_upgrade_is_personalized() {
+    let (user, engine) = (user_of(1), library_engine());
+    user.configure(&engine.config());
+    let found = user.json_lines(&["search", "--json", "jaguar"]).remove(0);
+    assert!(column(&found["results"], "title")[0].contains("largest cat"), "{found}");
+}
+
 #[test]
 fn every_format_opens_whole() {
     for version in 1..=current_version() {
-        let user = User::new("engines = []");
-        for file in std::fs::read_dir(fixture(version).join("data")).unwrap().flatten() {
-            std::fs::copy(file.path(), user.folder.join(file.file_name())).unwrap();
-        }
+        let user = user_of(version);
         let expected: Value =
             serde_json::from_slice(&std::fs::read(fixture(version).join("contents.json")).unwrap()).unwrap();
         user.import(&[forgotten_visit()]);

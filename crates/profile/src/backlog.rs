@@ -16,6 +16,7 @@ use crate::upkeep::{Change, Subscriber, Upkeep};
 use crate::{Profile, Result, blocking};
 
 const BATCH: u32 = 256;
+const BATCHES_OF_A_COMMAND: usize = 4;
 
 pub struct Backlog {
     profile: Arc<Profile>,
@@ -46,6 +47,16 @@ impl Backlog {
     /// Classifies every page that waits, the newest first. Several callers take turns.
     pub fn classify_all(&self) -> Result<()> {
         while !self.upkeep.is_closing() && self.classify_next_batch()? > 0 {}
+        Ok(())
+    }
+
+    /// For a search by a single command, which has no background to do it in: after an upgrade every page waits.
+    pub fn catch_up_unless_resident(&self) -> Result<()> {
+        for _ in (0..BATCHES_OF_A_COMMAND).filter(|_| !self.upkeep.is_resident()) {
+            if self.classify_next_batch()? == 0 {
+                break;
+            }
+        }
         Ok(())
     }
 

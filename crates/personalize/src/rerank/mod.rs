@@ -185,7 +185,13 @@ fn returns(search: &Search, opened: &[Split<f32>], scope: Scope) -> Signals {
         row[Signal::Returns] = (opened.seen(scope) - RETURNING).max(0.0) / (STRONGEST - RETURNING);
         row
     };
-    Signals { rows: opened.iter().map(row).collect(), query: search.ambiguity.cues, scatter: 0.0, brevity: 0.0, experience: 0.0 }
+    Signals {
+        rows: opened.iter().map(row).collect(),
+        query: search.ambiguity.cues,
+        scatter: 0.0,
+        brevity: 0.0,
+        experience: 0.0,
+    }
 }
 
 /// A rejected result takes down those that are nearer to it than to the far end of the list.

@@ -289,9 +289,12 @@ impl Task {
     }
 
     fn start_classifying(&self) -> tokio::task::JoinHandle<Option<ClassifiedQuery>> {
-        let (encoder, query) = (self.context.encoder.clone(), self.query.clone());
+        let (context, query) = (self.context.clone(), self.query.clone());
         tokio::task::spawn_blocking(move || {
-            ClassifiedQuery::new(query.is_personal().then(|| encoder.classifier())??, query.text.clone()).ok()
+            let classifier = query.is_personal().then(|| context.encoder.classifier())??;
+            // If this fails, the pages go on waiting and the search does without them.
+            let _ = context.backlog.catch_up_unless_resident();
+            ClassifiedQuery::new(classifier, query.text.clone()).ok()
         })
     }
 
