@@ -64,7 +64,7 @@ extension:
 	scripts/install-tools test
 	packaging/extension/build
 
-# Takes PEER_URL or PEER_COMMAND: see docs/speed.md.
+# Takes DATA, and PEER_URL or PEER_COMMAND: see docs/speed.md.
 bench: build
 	scripts/install-tools bench
 	$(RELEASE) --data-dir target/setup encoder
