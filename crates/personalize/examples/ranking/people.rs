@@ -41,11 +41,11 @@ struct Setting<'a> {
 pub fn all(data: &Data, maker: &mut Maker, broad: &[ImaginedPage]) -> Vec<Set> {
     let programmer = maker.read(&data.readers[2].history, HALF_A_YEAR);
     let usual =
-        Setting { name: "30 pages", others: &[], days: 14.0, has_texts: true, has_snippets: true, weights: [2.0, 4.2] };
+        Setting { name: "30 pages", others: &[], days: 14.0, has_texts: true, has_snippets: true, weights: [2.0, 4.4] };
     let settings = [
         usual,
-        Setting { name: "Their titles alone", has_texts: false, weights: [2.8, 0.5], ..usual },
-        Setting { name: "30 pages among 5,000 titles", others: broad, weights: [6.2, 4.3], ..usual },
+        Setting { name: "Their titles alone", has_texts: false, weights: [2.6, 0.5], ..usual },
+        Setting { name: "30 pages among 5,000 titles", others: broad, weights: [6.0, 4.4], ..usual },
         Setting {
             name: "30 older pages among 600 titles",
             others: &broad[..600],

@@ -117,10 +117,12 @@ impl<'a> Comparison<'a> {
         self.shortlist.iter().map(|found| found.page.id).collect()
     }
 
-    /// From 1 for nearest pages with no uncommon word, towards 0 for long ones. `words` are the shortlist's.
+    /// Greatest where the nearest pages are titles, and towards 0 for long ones. `words` are the shortlist's.
     pub fn brevity(&self, scope: Scope, words: &[WeightedWords]) -> f32 {
+        // A page with no uncommon word, such as "Home", names no subject.
+        let of_page = |count| if count == 0 { 0.0 } else { (1.0 + count as f32 / TITLE_WORDS).recip() };
         let seen = self.shortlist.iter().zip(words).filter(|(found, _)| scope.sees(found.page));
-        seen.zip(NEAREST_WEIGHTS).map(|((_, words), weight)| weight / (1.0 + words.count() as f32 / TITLE_WORDS)).sum()
+        seen.zip(NEAREST_WEIGHTS).map(|((_, words), weight)| weight * of_page(words.count())).sum()
     }
 
     pub fn note_taste(&self, scope: Scope, rows: &mut [Row]) {
