@@ -110,6 +110,7 @@ test("first results are drawn while an engine is awaited, and its results are so
   await page.getByRole("search").getByRole("combobox").fill("stoneware teapot for green tea");
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "Teapot 100" }).waitFor();
+  assert.match(await page.locator(".strip > summary").innerText(), /to Library\. Privet is also asking Second\.$/);
   const seen = await page.$$eval(".result", (all) => all.filter((it) => it.getBoundingClientRect().top < innerHeight).length);
   answer(numbered(124, 1));
   const titles = numbered(100, 24).map(({ title }) => title);

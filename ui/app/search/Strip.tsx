@@ -1,6 +1,6 @@
 import type { SearchView, SentRequest } from "../../api/generated";
 import { engineName } from "../engines/names";
-import { count, HINT_IS, Icon, useStatus } from "../kit";
+import { count, enumerated, HINT_IS, Icon, useStatus } from "../kit";
 import { TopicPath } from "../topics/TopicPath";
 import { nameOf } from "../topics/tree";
 
@@ -11,6 +11,8 @@ export function Strip({ view }: { view: SearchView }) {
   const isOwner = profile !== null;
   const isPrivate = view.is_private && isOwner;
   const hinted = sent.filter(({ topics }) => topics.length > 0);
+  // A request is listed once it is answered.
+  const awaited = view.waiting.filter((name) => sent.every(({ engine }) => engine !== name));
   return (
     <details class={isPrivate ? "strip private" : hinted.length ? "strip hinted" : "strip"}>
       <summary>
@@ -32,6 +34,7 @@ export function Strip({ view }: { view: SearchView }) {
           ) : (
             `Only your query was sent, to ${recipients(sent)}.`
           )}
+          {sent.length > 0 && awaited.length > 0 && ` Privet is also asking ${enumerated(awaited.map(engineName))}.`}
           {view.pages.flat().some((result) => result.has_thumbnail) &&
             " Pictures are fetched from the sites that hold them."}
         </span>
