@@ -1,13 +1,13 @@
 import type { SearchView } from "../../api/generated";
 import { engineName } from "../engines/names";
-import { act, call } from "../kit";
+import { act, call, enumerated } from "../kit";
 import { nameOf } from "../topics/tree";
 
 /** The hint, in the very words that would be sent. Nothing leaves until it is pressed. */
 export function Offer({ view, onAccept }: { view: SearchView; onAccept: () => void }) {
   const { offer } = view.privacy;
   if (!offer || !view.done) return null;
-  const topics = offer.topics.map(nameOf).join(" and ");
+  const topics = enumerated(offer.topics.map(nameOf));
   const accept = () => {
     onAccept();
     void act(() => call("accept_hint", { id: view.id, query: offer.query }));

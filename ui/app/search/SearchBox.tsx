@@ -91,14 +91,7 @@ export function SearchBox({ current, takesFocus }: Props) {
           ))}
         </ul>
       </div>
-      {isOwner && (
-        <Switch
-          label="Leave no trace"
-
-          checked={noTrace}
-          onChange={setNoTrace}
-        />
-      )}
+      {isOwner && <Switch label="Leave no trace" checked={noTrace} onChange={setNoTrace} />}
     </form>
   );
 }

@@ -107,7 +107,7 @@ function Hinted({ request, view }: { request: SentRequest; view: SearchView }) {
 
 function recipients(requests: SentRequest[]): string {
   const names = [...new Set(requests.map(({ engine }) => engineName(engine)))];
-  return names.length > 2 ? count(names.length, "engine") : names.join(" and ");
+  return names.length > 2 ? count(names.length, "engine") : enumerated(names);
 }
 
 /** The pages of one query at one engine make one row. */

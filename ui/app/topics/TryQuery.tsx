@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Preview } from "../../api/generated";
-import { Card, Loaded, percent, useTypedCall } from "../kit";
+import { Card, enumerated, Loaded, percent, useTypedCall } from "../kit";
 import { pathText } from "./TopicPath";
 import { nameOf } from "./tree";
 
@@ -85,8 +85,8 @@ function Steps({ preview }: { preview: Preview }) {
             )}
             {improved_on && (
               <p>
-                These steps left {improved_on.map(nameOf).join(" and ") || "nothing"}. Trying every choice then found a
-                better hint within the same limits: {kept.map(nameOf).join(" and ")}.
+                These steps left {enumerated(improved_on.map(nameOf)) || "nothing"}. Trying every choice then found a
+                better hint within the same limits: {enumerated(kept.map(nameOf))}.
               </p>
             )}
           </div>
