@@ -186,10 +186,10 @@ test("a SearXNG has the panel, any site can be added, and the panel follows the 
 
   // The button is in a closed shadow root, at the bottom right.
   await page.mouse.click(1240, 695);
-  const isUnfolded = () => page.evaluate("!!document.elementFromPoint(1100, 400).dataset.privet");
-  await eventually(async () => assert.ok(!(await isUnfolded())));
-  await page.mouse.click(1240, 695);
-  await eventually(async () => assert.ok(await isUnfolded()));
+  await eventually(() => assert.equal(panelFrame(page), undefined));
+  // It keeps the focus while the panel folds.
+  await page.keyboard.press("Enter");
+  assert.match((await titlesIn(await panelOf(page))).join(), /java/i);
   await toggle();
   await page.locator("[data-privet=results]").waitFor({ state: "detached" });
 });

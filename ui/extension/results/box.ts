@@ -19,31 +19,18 @@ const BUTTON =
 
 export class PanelBox {
   private readonly host = document.createElement("div");
-  private readonly port?: MessagePort;
+  private readonly button = document.createElement("button");
+  private frame?: { element: HTMLIFrameElement; port: MessagePort };
 
-  constructor(
-    readonly isFolded: boolean,
-    onToggle: () => void,
-  ) {
-    const [box, button] = [document.createElement("div"), document.createElement("button")];
+  constructor(onToggle: () => void) {
+    const box = document.createElement("div");
     this.host.dataset.privet = "results";
     // Unlike a style attribute, these need no opening in the page's security policy.
     this.host.style.cssText = "all: initial !important";
     box.style.cssText = BOX;
-    button.style.cssText = BUTTON;
-    button.textContent = isFolded ? "Privet" : "Hide";
-    button.ariaLabel = isFolded ? "Show Privet’s panel" : "Hide Privet’s panel";
-    button.addEventListener("click", (event) => event.isTrusted && onToggle());
-    if (!isFolded) {
-      const [frame, { port1, port2 }] = [document.createElement("iframe"), new MessageChannel()];
-      frame.style.cssText = FRAME;
-      frame.title = "These results in Privet’s order";
-      frame.src = chrome.runtime.getURL("panel.html");
-      frame.addEventListener("load", () => frame.contentWindow?.postMessage("results", "*", [port2]), { once: true });
-      box.append(frame);
-      this.port = port1;
-    }
-    box.append(button);
+    this.button.style.cssText = BUTTON;
+    this.button.addEventListener("click", (event) => event.isTrusted && onToggle());
+    box.append(this.button);
     this.host.attachShadow({ mode: "closed" }).append(box);
     document.documentElement.append(this.host);
     // In the top layer, the page's styles can neither fade it nor move it.
@@ -58,11 +45,34 @@ export class PanelBox {
     return this.host.isConnected;
   }
 
-  hand(page: ResultsPage): void {
-    this.port?.postMessage(page);
+  /** The button stays, so it keeps the focus and misses no click. */
+  fold(): void {
+    this.frame?.element.remove();
+    this.frame = undefined;
+    this.label("Privet", "Show Privet’s panel");
+  }
+
+  show(page: ResultsPage): void {
+    this.frame ??= this.unfold();
+    this.frame.port.postMessage(page);
   }
 
   remove(): void {
     this.host.remove();
+  }
+
+  private unfold() {
+    const [element, { port1, port2 }] = [document.createElement("iframe"), new MessageChannel()];
+    element.style.cssText = FRAME;
+    element.title = "These results in Privet’s order";
+    element.src = chrome.runtime.getURL("panel.html");
+    element.addEventListener("load", () => element.contentWindow?.postMessage("results", "*", [port2]), { once: true });
+    this.button.before(element);
+    this.label("Hide", "Hide Privet’s panel");
+    return { element, port: port1 };
+  }
+
+  private label(text: string, ariaLabel: string): void {
+    Object.assign(this.button, { textContent: text, ariaLabel });
   }
 }

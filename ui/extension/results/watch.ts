@@ -38,20 +38,23 @@ export async function watchResults(): Promise<void> {
   const look = async () => {
     isDue = false;
     const search = isWanted(chosen) ? searchHere() : undefined;
-    if (box && (!search || !box.isOnPage || box.isFolded !== chosen.isFolded)) {
+    if (box && (!search || !box.isOnPage)) {
       box.remove();
       box = undefined;
     }
     if (!search || search.query === missed) return;
     if (!box) {
       if (!(await ask<boolean>({ kind: "is_open" }))) return void (missed = search.query);
-      box = new PanelBox(chosen.isFolded, () => void setFolded(!chosen.isFolded));
+      box = new PanelBox(() => void setFolded(!chosen.isFolded));
       handed = "";
     }
-    if (box.isFolded) return;
+    if (chosen.isFolded) {
+      handed = "";
+      return box.fold();
+    }
     const drawn = [...document.links].filter((link) => link.checkVisibility()).map(({ href }) => href);
     const state = [search.query, ...drawn].join(" ");
-    if (state !== handed) box.hand({ ...search, html: markup() });
+    if (state !== handed) box.show({ ...search, html: markup() });
     handed = state;
   };
   const lookSoon = () => {
