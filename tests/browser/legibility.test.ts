@@ -198,6 +198,8 @@ test("the browser's context menu opens the menu on the text that was right-click
   await looksLike(page, "#small", ["11px", "rgb(255, 255, 0)"]);
   await press(menu, "Previous");
   await eventually(async () => assert.equal(await menu.getByLabel("Size").inputValue(), "size 17"));
+  // Moving on reports the choice, which must not arrive during the next test.
+  await eventually(async () => assert.notDeepEqual((await privet.call("legibility_profile", {})).rules, []));
 });
 
 const LISTING = `<!doctype html><html lang="en"><title>A list</title><body style="font: 16px sans-serif; background: #fff">

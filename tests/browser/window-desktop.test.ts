@@ -35,7 +35,9 @@ const property = (name: string, path: string, ...which: string[]) =>
   bus(name, path, "org.freedesktop.DBus.Properties.Get", ...which);
 
 const isServing = () => fetch(`http://127.0.0.1:${port}/healthz`).then(Boolean, () => false);
-const isShown = () => xdotool("search", "--onlyvisible", "--name", "^Privet$").then(Boolean, () => false);
+/** The search also fails, with a message, if any window goes while it looks. */
+const isShown = (): Promise<boolean> =>
+  xdotool("search", "--onlyvisible", "--name", "^Privet$").then(Boolean, ({ stderr }) => /BadWindow/.test(stderr) && isShown());
 const hasFocus = async () => (await xdotool("getactivewindow", "getwindowname").catch(() => "")) === "Privet";
 const becomes = (state: () => unknown, wanted: boolean) =>
   eventually(async () => assert.equal(await state(), wanted, `${state}`), 30);
@@ -58,11 +60,11 @@ async function trayMenu(): Promise<(label: string) => Promise<unknown>> {
 }
 
 /** The keys are pressed again if need be: a window manager that has just started can miss them. */
-async function closeWindow() {
+async function closeWindow(isOpen: () => unknown = isShown) {
   await becomes(hasFocus, true);
   await eventually(async () => {
     await xdotool("key", "alt+F4");
-    await eventually(async () => assert.ok(!(await isShown())), 2);
+    await eventually(async () => assert.ok(!(await isOpen())), 2);
   });
 }
 
@@ -120,17 +122,16 @@ test("the entry for login starts Privet in the tray, and goes once that is switc
   await becomes(() => existsSync(entry), false);
   assert.ok(!(await isShown()));
   await click("Open Privet");
-  await closeWindow();
-  await becomes(isServing, false);
+  await closeWindow(isServing);
 });
 
 test("a launcher's failure to start is shown in a dialog", async () => {
   const broken = join(desktop.home, "broken");
   mkdirSync(broken);
   writeFileSync(join(broken, "config.toml"), "engines = []\nport = 'none'");
-  const ended = once(desktop.launch(BINARY, ["--data-dir", broken, "--alert"]), "exit");
-  await closeWindow();
-  assert.deepEqual(await ended, [1, null]);
+  const dialog = desktop.launch(BINARY, ["--data-dir", broken, "--alert"]);
+  await closeWindow(() => dialog.exitCode === null);
+  assert.equal(dialog.exitCode, 1);
 });
 
 test("on Wayland the window says how to set a shortcut, and offers no field for one", async (t) => {
