@@ -38,6 +38,7 @@ static BUILTIN: LazyLock<Weights> = LazyLock::new(|| {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Ambiguity {
     pub kind: QueryKind,
+    pub names_first_site: bool,
     pub cues: Cues,
 }
 
@@ -81,12 +82,13 @@ impl Ambiguity {
         let cues = Cues::of(usage, query, first);
         let can_tell = first.len() >= FEWEST_RESULTS && !query.is_empty();
         let has_meanings = can_tell && cues.length <= MOST_WORDS.ln() && weights.log_odds(&cues) > 0.0;
-        let kind = match first.first().is_some_and(|result| names_site(query, result)) {
+        let names_first_site = first.first().is_some_and(|result| names_site(query, result));
+        let kind = match names_first_site {
             true if !has_meanings || cues.one_site >= OWN_SITE => QueryKind::Navigational,
             _ if has_meanings => QueryKind::Ambiguous,
             _ => QueryKind::Clear,
         };
-        Self { kind, cues }
+        Self { kind, names_first_site, cues }
     }
 
     pub fn is_ambiguous(&self) -> bool {

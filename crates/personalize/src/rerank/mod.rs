@@ -47,6 +47,8 @@ const RETURNING: f32 = 1.6;
 const STRONGEST: f32 = 2.0;
 /// A result that is less like a rejected one than this is never taken down with it.
 const LIKE_REJECTED: f32 = 0.25;
+/// Whoever types a site's name may want that site, whatever else the name means, and must find it without scrolling.
+const PLACES_FOR_NAMED_SITE: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Ranker<'a> {
@@ -91,7 +93,7 @@ impl<'a> Ranker<'a> {
         encode: impl FnOnce() -> Result<Vec<Embedding>, H::Error>,
     ) -> Result<Vec<Placed>, H::Error> {
         let [open, whole] = self.signals(search, history, encode)?;
-        Ok(self.place(search.ambiguity.kind, &open, &whole))
+        Ok(self.place(&search.ambiguity, &open, &whole))
     }
 
     /// Without private pages, and with them.
@@ -150,8 +152,8 @@ impl<'a> Ranker<'a> {
         Ok(both)
     }
 
-    fn place(&self, kind: QueryKind, open: &Signals, whole: &Signals) -> Vec<Placed> {
-        let (weights, open_order) = (self.model.weights(open), self.order(kind, open));
+    fn place(&self, query: &Ambiguity, open: &Signals, whole: &Signals) -> Vec<Placed> {
+        let (weights, open_order) = (self.model.weights(open), self.order(query, open));
         let place = |(position, index): (usize, usize)| {
             let open_position = open_order.iter().position(|&other| other == index).unwrap_or_default();
             let passed = open_order[open_position..].iter().filter(|&&other| other < index);
@@ -161,21 +163,26 @@ impl<'a> Ranker<'a> {
             let reason = rose.then(|| reasons::strongest(&weights, &open.rows[index], &passed)).flatten();
             Placed { index, reason, lifted_by_private }
         };
-        let mut placed: Vec<_> = self.order(kind, whole).into_iter().enumerate().map(place).collect();
+        let mut placed: Vec<_> = self.order(query, whole).into_iter().enumerate().map(place).collect();
         reasons::thin_out(&mut placed);
         placed
     }
 
-    fn order(&self, kind: QueryKind, signals: &Signals) -> Vec<usize> {
+    fn order(&self, query: &Ambiguity, signals: &Signals) -> Vec<usize> {
         let weights = self.model.weights(signals);
         let score = |(index, row): (usize, &Row)| {
             // No evidence outweighs the engine's first choice if the query names it, or the person keeps returning to it.
-            let is_settled = index == 0 && (kind == QueryKind::Navigational || row[Signal::Returns] > 0.0);
+            let is_settled = index == 0 && (query.kind == QueryKind::Navigational || row[Signal::Returns] > 0.0);
             (row.unwanted, if is_settled { f32::INFINITY } else { prior(index) + row.weigh(&weights) }, index)
         };
         let mut scored: Vec<_> = signals.rows.iter().enumerate().map(score).collect();
         scored.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        scored.into_iter().map(|(_, _, index)| index).collect()
+        let mut order: Vec<_> = scored.into_iter().map(|(_, _, index)| index).collect();
+        let named = order.iter().position(|&index| index == 0 && query.names_first_site && !signals.rows[0].unwanted);
+        if let Some(sunk) = named.filter(|&place| place >= PLACES_FOR_NAMED_SITE) {
+            order[PLACES_FOR_NAMED_SITE - 1..=sunk].rotate_right(1);
+        }
+        order
     }
 }
 

@@ -25,6 +25,7 @@ struct Scene {
     rng: ChaCha8Rng,
     query: (&'static str, Embedding),
     kind: QueryKind,
+    names_first_site: bool,
     /// Result n is on meaning n modulo [`MEANINGS`].
     results: Vec<(SearchResult, Embedding)>,
     history: ImaginedHistory,
@@ -46,6 +47,7 @@ impl Scene {
             query: ("pike", text_on(&mut rng, 99)),
             rng,
             kind: QueryKind::Ambiguous,
+            names_first_site: false,
             history: ImaginedHistory::default(),
             rejected: Vec::new(),
             was_encoded: Cell::new(false),
@@ -72,7 +74,11 @@ impl Scene {
         let search = Search {
             query: self.query.0,
             embedding: &self.query.1,
-            ambiguity: Ambiguity { kind: self.kind, cues: Cues { agreement: 0.2, ..Cues::default() } },
+            ambiguity: Ambiguity {
+                kind: self.kind,
+                names_first_site: self.names_first_site,
+                cues: Cues { agreement: 0.2, ..Cues::default() },
+            },
             results: &self.results.iter().map(|(result, _)| result).collect::<Vec<_>>(),
             rejected: &self.rejected,
         };
@@ -158,6 +164,16 @@ fn a_page_that_is_opened_often_rises_but_not_above_the_site_that_the_query_names
     assert_eq!(scene.placed()[0], risen);
     scene.kind = QueryKind::Navigational;
     assert_eq!(scene.placed()[..2], [untouched()[0], risen]);
+}
+
+#[test]
+fn a_site_that_an_ambiguous_query_names_stays_in_sight() {
+    let mut scene = Scene::new(4);
+    (1..5).for_each(|meaning| scene.read(meaning, |_| ()));
+    let place = |scene: &Scene| scene.placed().iter().position(|placed| placed.index == 0).unwrap();
+    assert!(place(&scene) >= PLACES_FOR_NAMED_SITE);
+    scene.names_first_site = true;
+    assert_eq!(place(&scene), PLACES_FOR_NAMED_SITE - 1);
 }
 
 #[test]
