@@ -186,6 +186,7 @@ fn lists_of_bangs_are_imported_backed_up_and_removed() {
     user.run(&["bangs", "import", &url]);
     assert!(user.call("ledger", json!({ "before": null, "show_private": false })).to_string().contains(&url));
     assert!(user.fail(&["bangs", "import", &user.file("notes.json", "{}")]).contains("not a list of bangs"));
+    assert!(user.fail(&["bangs", "import", &user.file("cut.json", "[\n{")]).contains("damaged in line 2"));
     assert_eq!(user.run(&["bangs", "find", "teas"]).lines().count(), 2);
 
     let backup = user.scratch.path().join("backup").display().to_string();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use privet_model::message::aside;
 use privet_model::query::{Bang, check_bang};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -55,8 +56,17 @@ impl BangList {
         if json.len() > LARGEST_BANG_LIST {
             return Err(format!("a list of bangs has at most {} MB", LARGEST_BANG_LIST >> 20));
         }
+        let json = json.trim_start_matches('\u{feff}').trim_end();
         let wrong = "this is not a list of bangs; Privet reads DuckDuckGo's bang.js and Kagi's bangs.json";
-        let entries: Vec<Entry> = serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|_| wrong)?;
+        let unreadable = |error: serde_json::Error| match error.is_data() || !json.trim_start().starts_with('[') {
+            true => wrong.into(),
+            false => format!(
+                "this list of bangs is damaged in line {}; mend it, or download it again{}",
+                error.line(),
+                aside(&error)
+            ),
+        };
+        let entries: Vec<Entry> = serde_json::from_str(json).map_err(unreadable)?;
         let (mut bangs, mut skipped) = (BTreeMap::new(), 0);
         for entry in entries {
             let address = entry.address.replace("{{{s}}}", "{q}");

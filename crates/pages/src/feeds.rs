@@ -118,8 +118,9 @@ pub fn subscriptions(opml: &str) -> Result<Vec<String>, FeedError> {
                 }
             }
             Ok(Event::Start(tag) | Event::Empty(tag)) => {
-                let address =
-                    tag.attributes().flatten().find(|found| found.key.as_ref().eq_ignore_ascii_case("xmlUrl"));
+                let named = |name| tag.attributes().flatten().find(|it| it.key.as_ref().eq_ignore_ascii_case(name));
+                let is_feed = named("type").is_none_or(|kind| kind.value.eq_ignore_ascii_case("rss"));
+                let address = named("xmlUrl").or(named("url").filter(|_| is_feed));
                 // Exports often leave a bare & in an address.
                 feeds.extend(address.map(|found| {
                     quick_xml::escape::unescape(&found.value).map_or_else(|_| found.value.to_string(), String::from)
@@ -186,6 +187,9 @@ mod tests {
             <outline xmlUrl="https://a.example/?x=1&amp;y=2"/></outline><outline xmlurl="https://b.example/?x&y"></outline></body></opml>"#;
         assert_eq!(subscriptions(opml).unwrap(), ["https://a.example/?x=1&y=2", "https://b.example/?x&y"]);
         assert_eq!(subscriptions(&opml[..120]), Err(FeedError::DamagedOpml));
+        let older =
+            r#"<opml><outline url="https://a.example/"/><outline type="link" url="https://b.example/"/></opml>"#;
+        assert_eq!(subscriptions(older).unwrap(), ["https://a.example/"]);
         assert_eq!(subscriptions("<html><a href=x>"), Err(FeedError::NotOpml));
     }
 }

@@ -17,7 +17,8 @@ impl SiteList {
     /// `standing` are the choices so far: an exception takes off the site rules that it covers, old and new alike.
     pub fn read<'a>(list: &str, rank: SiteRank, standing: impl Iterator<Item = &'a Choice>) -> Self {
         let (mut read, mut unread_lines) = (Vec::new(), Vec::new());
-        let lines: Vec<_> = list.trim_start_matches('\u{feff}').lines().map(str::trim).collect();
+        let lines: Vec<_> =
+            list.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).map(str::trim).collect();
         for (number, line) in (1..).zip(&lines).skip(front_matter(&lines)) {
             match read_line(line, rank) {
                 Some(choices) => read.extend(choices),
@@ -167,6 +168,12 @@ mod tests {
         assert_eq!(rank("a.example", "Best CASINO"), Some(SiteRank::Block));
         assert_eq!(rank("good.example", "Casino"), None);
         assert_eq!(rank("best.example", "Casino"), Some(SiteRank::Raise));
+    }
+
+    #[test]
+    fn lines_may_end_in_any_way() {
+        let list = SiteList::read("a.example\rb.example\r\nc.example\n!\r@", SiteRank::Block, [].iter());
+        assert_eq!((list.choices.len(), list.unread_lines), (3, vec![5]));
     }
 
     #[test]

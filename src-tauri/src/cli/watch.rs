@@ -47,7 +47,13 @@ impl Watch {
             Self::Suggest => suggest(link).await,
             Self::Remove { url } => link.call("unwatch_site", SiteToWatch { url, only_feed: false }).await,
             Self::List { show_private } => {
-                list(show_private).await?.iter().try_for_each(|site| print_line(describe(site)))
+                let listed = list(show_private).await?;
+                listed.iter().try_for_each(|site| print_line(describe(site)))?;
+                let hidden = list(true).await?.len().saturating_sub(listed.len());
+                if hidden > 0 {
+                    eprintln!("Private ones left out: {hidden}. --show-private lists them.");
+                }
+                Ok(())
             }
             Self::Check => {
                 fetch_encoder(link).await?;

@@ -28,7 +28,7 @@ pub(super) fn is_visit(line: &str) -> bool {
 fn times(input: &Input, sink: &Sink) -> Times {
     let head = String::from_utf8_lossy(&input.head);
     let texts: Vec<_> = head.split('"').collect();
-    let is_time = |name| matches!(Field::named(name), Some((Field::Time | Field::Date | Field::Added, _)));
+    let is_time = |name| Field::named(name).is_some_and(|name| name.field.is_time());
     let values = texts.windows(3).filter(|pair| pair[1].trim() == ":" && is_time(pair[0]));
     Times::new(sink.options.date_order, values.map(|pair| pair[2].into()))
 }

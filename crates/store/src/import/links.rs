@@ -1,6 +1,7 @@
 //! Lists of links as HTML, Markdown or plain text: what browsers and read-later services export, and people keep.
 
 use privet_model::text::tidy;
+use privet_pages::dates::mentions;
 
 use super::bookmarks::added;
 use super::input::{Input, is_remark};
@@ -8,6 +9,9 @@ use super::markup::{self, Piece, attribute};
 use super::sink::Sink;
 use super::{Entry, Fault, Place};
 
+/// In bytes. With more beside it, a link is part of a text.
+const LONGEST_NOTE: usize = 300;
+const MOST_BRACKETS: usize = 8;
 const DATES: [&str; 2] = ["add_date", "time_added"];
 
 fn is_web(url: &str) -> bool {
@@ -66,22 +70,51 @@ pub(super) fn read_html(input: Input, sink: &mut Sink) -> Result<(), Fault> {
     close(open, &title)
 }
 
-/// `[title](address)`, or an address at either end of its title, after any bullet or number.
-fn link_in(line: &str) -> Option<(&str, &str)> {
-    let is_mark = |c: char| c.is_whitespace() || "|-–—:;,\"<>".contains(c);
+/// Each address with its title, after any bullet or number. None, if the line is no item of a list of links.
+fn links_in(line: &str) -> Vec<(&str, &str)> {
     let line = line.trim().trim_start_matches(['-', '*', '+', '•', ' ']);
     let line = line.trim_start_matches(char::is_numeric).strip_prefix(['.', ')']).unwrap_or(line);
     let line = line.trim_start().trim_start_matches("[ ] ").trim_start_matches("[x] ");
-    if let Some((title, url)) = line.strip_prefix('[').and_then(|link| link.strip_suffix(')')?.rsplit_once("](")) {
-        return is_web(url).then_some((url, title));
+    let mut links = if line.starts_with('[') && line.contains("](") { markdown_links(line) } else { bare_links(line) };
+    links.retain(|(url, title)| is_web(url) && title.len() <= LONGEST_NOTE);
+    links
+}
+
+/// `[title](address "tooltip")`, with a short note at most.
+fn markdown_links(line: &str) -> Vec<(&str, &str)> {
+    let (mut links, mut rest) = (Vec::new(), line);
+    while let Some((title, after)) = rest.split_once('[').and_then(|(_, link)| link.split_once("](")) {
+        // An address may have brackets of its own.
+        let closes = |&(at, _): &(usize, &str)| after[..at].matches('(').count() == after[..at].matches(')').count();
+        let Some((end, _)) = after.match_indices(')').take(MOST_BRACKETS).find(closes) else { break };
+        links.push((after[..end].split(" \"").next().unwrap_or_default().trim_matches(['<', '>', ' ']), title));
+        rest = &after[end + 1..];
     }
-    let (line, parts_them) = (line.trim_matches(is_mark), [' ', '|', '"']);
+    if rest.len() > LONGEST_NOTE { Vec::new() } else { links }
+}
+
+/// Addresses alone, or one at either end of its title.
+fn bare_links(line: &str) -> Vec<(&str, &str)> {
+    let is_mark = |c: char| c.is_whitespace() || "|-–—:;,\"<>".contains(c);
+    let (line, parts_them) = (line.trim_matches(is_mark), [' ', '\t', '|', '"']);
+    let words = line.split(parts_them).map(|word| word.trim_matches(is_mark)).filter(|word| !word.is_empty());
+    if words.clone().all(is_web) {
+        return words.map(|url| (url, "")).collect();
+    }
     let last = line.rsplit_once(parts_them).map(|(title, url)| (url, title));
-    let (url, title) =
-        Some(line.split_once(parts_them).unwrap_or((line, ""))).filter(|(url, _)| is_web(url)).or(last)?;
-    // With these it is a row of a table that has no header, or a paragraph.
-    let is_more = url.contains([',', ';', '\t']) || title.matches([',', ';', '\t']).count() > 2 || title.len() > 300;
-    (is_web(url) && !is_more).then(|| (url, title.trim_matches(is_mark)))
+    let link = line.split_once(parts_them).filter(|(url, _)| is_web(url)).or(last);
+    link.map(|(url, title)| (url.trim_end_matches([',', ';']), title.trim_matches(is_mark))).into_iter().collect()
+}
+
+/// It may as well be a row of a table that has no header, or a paragraph.
+fn has_cells(line: &str) -> bool {
+    let is_parted = |word: &str| is_web(word) && word.contains([',', ';']);
+    let is_no_title = |cell: &str| !cell.contains(char::is_alphabetic) || !mentions(cell).dates.is_empty();
+    let cells: Vec<_> = line.trim().split('\t').collect();
+    line.split([' ', '\t']).any(is_parted)
+        || line.matches([',', ';']).count() > 2
+        || cells.len() > 2
+        || (cells.len() == 2 && cells.iter().any(|cell| !is_web(cell) && is_no_title(cell)))
 }
 
 fn is_item(line: &str) -> bool {
@@ -90,9 +123,11 @@ fn is_item(line: &str) -> bool {
 
 /// How many lines of a heading stand above the list, if this is one: below them, four lines in five are links.
 pub(super) fn text_list_heading(head: &str) -> Option<usize> {
-    let links: Vec<_> = head.split(['\n', '\r']).filter(|line| is_item(line)).map(link_in).collect();
-    let (heading, count) = (links.iter().position(Option::is_some)?, links.iter().flatten().count());
-    (heading <= count.min(3) && (heading == 0 || count > 1) && 5 * count >= 4 * (links.len() - heading))
+    let lines: Vec<_> = head.split(['\n', '\r']).filter(|line| is_item(line)).collect();
+    let heading = lines.iter().position(|line| line.contains("://"))?;
+    let links: Vec<_> = lines.iter().filter(|line| !links_in(line).is_empty()).collect();
+    let (count, is_table) = (links.len(), 2 * links.iter().filter(|line| has_cells(line)).count() > links.len());
+    (!is_table && heading <= count.min(3) && (heading == 0 || count > 1) && 5 * count >= 4 * (lines.len() - heading))
         .then_some(heading)
 }
 
@@ -104,11 +139,13 @@ pub(super) fn read_text(mut input: Input, sink: &mut Sink) -> Result<(), Fault> 
         (number, items) = (number + 1, items + usize::from(is_item));
         if is_item && items > heading {
             sink.advance(input.gauge.next_entry());
-            let link = line.and_then(|line| link_in(line).ok_or(Fault::NotALink));
-            sink.put(
-                Place::Line(number),
-                link.and_then(|(url, title)| Entry::bookmark(url, title, None, input.modified)),
-            )?;
+            let links = line.map(links_in);
+            match links.and_then(|links| if links.is_empty() { Err(Fault::NotALink) } else { Ok(links) }) {
+                Ok(links) => links.into_iter().try_for_each(|(url, title)| {
+                    sink.put(Place::Line(number), Entry::bookmark(url, title, None, input.modified))
+                })?,
+                Err(fault) => sink.put(Place::Line(number), Err(fault))?,
+            }
         }
     }
     Ok(())

@@ -19,6 +19,8 @@ pub(super) enum Field {
     Time,
     /// The day, where `Time` has only the time of day; or else the whole time.
     Date,
+    /// For a time that names none.
+    Zone,
     /// When a bookmark was made.
     Added,
     /// Tags, a folder or anything else that only a bookmark has.
@@ -44,11 +46,25 @@ pub(super) enum Field {
 
 const FIELDS: usize = Field::ActivityUrl as usize + 1;
 
+/// What the name of a column or a key says.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Name {
+    pub field: Field,
+    /// Where a record has two names for one field, Privet's own name wins.
+    rank: u8,
+    /// As in "Time (UTC)".
+    is_utc: bool,
+}
+
 impl Field {
-    /// With a rank: where a record has two names for one field, Privet's own name wins.
-    pub fn named(name: &str) -> Option<(Self, u8)> {
+    pub fn is_time(self) -> bool {
+        matches!(self, Self::Time | Self::Date | Self::Added)
+    }
+
+    pub fn named(name: &str) -> Option<Name> {
         let plain: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-        Some(match plain.as_str() {
+        let in_utc = plain.strip_suffix("utc").or(plain.strip_suffix("gmt"));
+        let (field, rank) = match in_utc.unwrap_or(&plain) {
             "url" => (Self::Url, 2),
             "uri" | "address" | "link" | "href" | "pageurl" | "navigatedtourl" | "webaddress" | "visitedurl"
             | "givenurl" | "resolvedurl" => (Self::Url, 1),
@@ -59,7 +75,7 @@ impl Field {
             "description" => (Self::Description, 2),
             "excerpt" | "summary" => (Self::Description, 1),
             "time" => (Self::Time, 2),
-            "timestamp" | "datetime" | "timeutc" | "timeusec" | "visittime" | "visited" | "visitedat" | "visitedon"
+            "timestamp" | "datetime" | "timeusec" | "visittime" | "visited" | "visitedat" | "visitedon"
             | "lastvisittime" | "lastvisited" | "created" | "createdat" | "timevisited" | "visitedtime"
             | "lastvisit" | "timeofday" | "dateandtime" => (Self::Time, 1),
             "date" | "day" | "datevisited" | "visiteddate" | "datelastvisited" | "lastvisiteddate" | "visitdate"
@@ -77,7 +93,8 @@ impl Field {
             "tags" | "labels" | "folder" | "toread" | "isarchived" => (Self::Filing, 1),
             "referrer" | "referer" | "visitedfrom" => (Self::Referrer, 1),
             "interest" => (Self::Interest, 1),
-            "private" => (Self::Private, 1),
+            "timezone" | "tz" => (Self::Zone, 1),
+            "private" | "isprivate" => (Self::Private, 1),
             "privateby" => (Self::PrivateBy, 1),
             "marks" => (Self::Marks, 1),
             "secondsopen" => (Self::SecondsOpen, 1),
@@ -89,7 +106,8 @@ impl Field {
             "details" => (Self::Details, 1),
             "titleurl" => (Self::ActivityUrl, 1),
             _ => return None,
-        })
+        };
+        Some(Name { field, rank, is_utc: in_utc.is_some() })
     }
 }
 
@@ -111,15 +129,19 @@ impl Record {
     }
 
     /// An empty value is as good as none.
-    pub fn set(&mut self, (field, rank): (Field, u8), value: Value) {
+    pub fn set(&mut self, Name { field, rank, is_utc }: Name, value: Value) {
         self.is_bookmark |= matches!(field, Field::Added | Field::Filing);
         // Karakeep has a bookmark's address in an object of that name.
         if let (Field::Text, Value::Object(content)) = (field, &value) {
-            return self.set((Field::Url, 1), content.get("url").cloned().unwrap_or_default());
+            return self
+                .set(Name { field: Field::Url, rank: 1, is_utc }, content.get("url").cloned().unwrap_or_default());
         }
         let slot = &mut self.values[field as usize];
         if rank > slot.1 && !value.is_null() && value.as_str().is_none_or(|text| !text.trim().is_empty()) {
             *slot = (value, rank);
+            if is_utc {
+                self.values[Field::Zone as usize] = ("UTC".into(), u8::MAX);
+            }
         }
     }
 
@@ -160,21 +182,15 @@ impl Record {
         let mut title = self.text(Field::Title, "title")?.unwrap_or_default();
         let activity = self.text(Field::ActivityUrl, "titleUrl")?;
         if activity.is_some() {
-            title = ["Visited ", "Watched ", "Viewed "]
+            title = ["Visited", "Watched", "Viewed"]
                 .iter()
-                .find_map(|verb| title.strip_prefix(verb))
+                .find_map(|verb| title.strip_prefix(verb)?.strip_prefix(char::is_whitespace))
                 .unwrap_or(&title)
                 .into();
         }
         let url = self.text(Field::Url, "url")?.or(activity).ok_or(Fault::Missing("url"))?;
         let Some(address) = page_address(url.trim())? else { return Ok(Entry::Skipped) };
-        let time = match (self.text(Field::Date, "date")?, self.text(Field::Time, "time")?) {
-            (Some(date), Some(time)) => Some(times.read_parts(&date, &time)?),
-            (date, time) => {
-                let added = self.text(Field::Added, "time")?.filter(|added| added != "0");
-                time.or(date).or(added).map(|time| times.read(&time)).transpose()?
-            }
-        };
+        let time = self.time(times)?;
         let mut description = self.text(Field::Description, "description")?;
         if self.is_bookmark && title.is_empty() {
             title = description.take().unwrap_or_default();
@@ -208,6 +224,19 @@ impl Record {
             None if time.is_none() => Entry::Undated(visit),
             None => Entry::Visit(visit),
         })
+    }
+
+    fn time(&mut self, times: &Times) -> Result<Option<Timestamp>, Fault> {
+        let (date, time) = (self.text(Field::Date, "date")?, self.text(Field::Time, "time")?);
+        let added = self.text(Field::Added, "time")?.filter(|added| added != "0");
+        let read = |times: &Times| match (&date, &time) {
+            (Some(date), Some(time)) => times.read_parts(date, time).map(Some),
+            _ => time.as_ref().or(date.as_ref()).or(added.as_ref()).map(|time| times.read(time)).transpose(),
+        };
+        match self.text(Field::Zone, "timezone")? {
+            Some(zone) => times.in_zone(&zone, read),
+            None => read(times),
+        }
     }
 
     /// Where it cannot be read, the visit is private in itself.

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::input::{Input, LONGEST_ENTRY};
-use super::record::{Field, Record};
+use super::record::{Field, Name, Record};
 use super::sink::Sink;
 use super::time::Times;
 use super::{Entry, Fault, Place};
@@ -17,14 +17,13 @@ use super::{Entry, Fault, Place};
 const LINES_SEARCHED: usize = 30;
 /// A row's quoted cells may span this many lines.
 const TALLEST_ROW: usize = 1000;
-const TIMES: [Field; 3] = [Field::Time, Field::Date, Field::Added];
 
 pub(super) struct Layout {
     separator: u8,
     /// The header has a space after each separator, as when typed. A quote after that space still opens a cell.
     spaced: bool,
     header_line: usize,
-    columns: Vec<Option<(Field, u8)>>,
+    columns: Vec<Option<Name>>,
     /// No column could hold a time under a name that is not known here, so these are bookmarks without dates.
     is_undated: bool,
 }
@@ -35,16 +34,18 @@ impl Layout {
         let head = String::from_utf8_lossy(head).replace("\r\n", "\n");
         let candidates = b",;\t|".iter().flat_map(|&separator| {
             let mut cutter = Cutter::new(separator, false);
-            head.split(['\n', '\r']).take(LINES_SEARCHED).zip(1..).map(move |(line, header_line)| {
-                let names = cutter.alone(line);
-                let spaced = names.iter().skip(1).all(|name| name.starts_with(' '));
-                let columns: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
-                let is_undated = names.iter().zip(&columns).all(|(name, column)| match column {
-                    Some((field, _)) => !TIMES.contains(field),
-                    None => ["note", "notes", "comment"].iter().any(|it| name.trim().eq_ignore_ascii_case(it)),
-                });
-                Self { separator, spaced, header_line, columns, is_undated }
-            })
+            head.split(['\n', '\r']).take(LINES_SEARCHED).zip(1..).filter(|(line, _)| !line.contains("://")).map(
+                move |(line, header_line)| {
+                    let names = cutter.alone(line);
+                    let spaced = names.iter().skip(1).all(|name| name.starts_with(' '));
+                    let columns: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
+                    let is_undated = names.iter().zip(&columns).all(|(name, column)| match column {
+                        Some(name) => !name.field.is_time(),
+                        None => ["note", "notes", "comment"].iter().any(|it| name.trim().eq_ignore_ascii_case(it)),
+                    });
+                    Self { separator, spaced, header_line, columns, is_undated }
+                },
+            )
         });
         candidates
             .filter(|layout| layout.has(Field::Url))
@@ -52,7 +53,7 @@ impl Layout {
     }
 
     pub fn has_times(&self) -> bool {
-        TIMES.into_iter().any(|field| self.has(field))
+        self.columns.iter().flatten().any(|name| name.field.is_time())
     }
 
     /// Whether the line's first quote ends a cell. It then goes on from the line above, however like a row it looks.
@@ -68,7 +69,7 @@ impl Layout {
     }
 
     fn has(&self, field: Field) -> bool {
-        self.columns.iter().flatten().any(|(column, _)| *column == field)
+        self.columns.iter().flatten().any(|name| name.field == field)
     }
 
     /// Every cell that holds a time, since any of them may show whether days or months come first.
@@ -76,7 +77,7 @@ impl Layout {
         let (mut cutter, mut buffer) = (self.cutter(), Vec::new());
         let rows = std::iter::from_fn(move || Some(cutter.alone(input.line(&mut buffer).ok()??.unwrap_or_default())));
         let cells = rows.skip(self.header_line).flat_map(|cells| cells.into_iter().zip(&self.columns));
-        cells.filter(|(_, column)| column.is_some_and(|(field, _)| TIMES.contains(&field))).map(|(cell, _)| cell)
+        cells.filter(|(_, column)| column.is_some_and(|name| name.field.is_time())).map(|(cell, _)| cell)
     }
 
     fn entry(&self, cells: Vec<String>, times: &Times, file_time: Timestamp) -> Result<Entry, Fault> {

@@ -197,3 +197,19 @@ fn privets_own_pages_are_skipped_but_a_click_keeps_its_query() {
     ];
     assert_eq!(listing_of(lines.join("\n")), ["skipped", "skipped", &format!("{VISIT} from search:?q=rash")]);
 }
+
+#[test]
+fn a_zone_in_the_header_or_in_a_column_counts() {
+    for content in [
+        "url,Time (UTC)\nhttps://a.example/,2026-03-14 10:30",
+        "url,Visit Time GMT,Timezone\nhttps://a.example/,2026-03-14 10:30,+09:00",
+        "url,date,time,Timezone\nhttps://a.example/,2026-03-14,19:30,+09:00",
+        "url,time,Time zone\nhttps://a.example/,2026-03-14 19:30,UTC+09:00",
+        "url,time,tz\nhttps://a.example/,2026-03-14 19:30,Asia/Tokyo",
+        "url,time,tz\nhttps://a.example/,1773484200,Tokyo Standard Time",
+    ] {
+        assert_eq!(only_visit(content).time.to_string(), "2026-03-14T10:30:00Z", "{content}");
+    }
+    assert!(listing_of("url,time,tz\nhttps://a.example/,2026-03-14 19:30,Tokyo time")[0].contains("Asia/Tokyo"));
+    assert!(only_visit("url,time,is_private\nhttps://a.example/,1773484200,yes").private);
+}

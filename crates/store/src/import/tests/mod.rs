@@ -46,6 +46,13 @@ fn listing(path: &Path) -> Vec<String> {
         .map_or_else(|fault| vec![format!("refused: {fault}")], |all| all.into_iter().map(line).collect())
 }
 
+fn only_visit(content: impl AsRef<[u8]>) -> privet_model::Visit {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, content).unwrap();
+    let Ok([Entry::Visit(visit)]) = <[Entry; 1]>::try_from(entries(file.path(), None).unwrap()) else { panic!() };
+    visit
+}
+
 /// The file has no telling name.
 fn listing_of(content: impl AsRef<[u8]>) -> Vec<String> {
     let file = tempfile::NamedTempFile::new().unwrap();

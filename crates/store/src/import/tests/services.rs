@@ -9,13 +9,6 @@ const FIREFOX: &str = r#"{"guid":"root________","title":"","dateAdded":170000000
     {"title":"","type":"text/x-moz-place-separator"},
     {"title":"Kilns","dateAdded":1773484200000000,"type":"text/x-moz-place","uri":"https://a.example/"}]}]}"#;
 
-fn only_visit(content: impl AsRef<[u8]>) -> privet_model::Visit {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, content).unwrap();
-    let Ok([Entry::Visit(visit)]) = <[Entry; 1]>::try_from(entries(file.path(), None).unwrap()) else { panic!() };
-    visit
-}
-
 #[test]
 fn a_saved_link_is_a_bookmark_with_its_title_whatever_the_service() {
     for content in [
@@ -66,12 +59,33 @@ fn a_list_of_links_is_never_one_document() {
         ("c.txt", "https://a.example/ | Kilns\r\n\r\n"),
         ("c2.txt", "1. Kilns - https://a.example/"),
         ("d.md", "# To read\n\n- [Kilns](https://a.example/)\n"),
+        ("d2.md", "- [Kilns](https://a.example/ \"Hot (very)\") - worth reading"),
+        ("d3.txt", "https://a.example/\tKilns"),
         ("e.csv", "Title,Note,URL\nKilns,,https://a.example/"),
     ] {
         assert_eq!(read(name, content), [r#"https://a.example/ "Kilns" undated"#], "{name}");
     }
-    assert_eq!(listing(folder.path()).len(), 6);
+    assert_eq!(listing(folder.path()).len(), 8);
     assert_eq!(read("g.txt", "To read:\nhttps://a.example/\nhttps://b.example/").len(), 2);
+    for (content, first) in [
+        ("https://a.example/@51.5,-0.1\nhttps://b.example/\nhttps://c.example/", r#"https://a.example/@51.5,-0.1 """#),
+        (
+            "https://a.example/ | A, b, c, d\nhttps://b.example/\nhttps://c.example/",
+            r#"https://a.example/ "A, b, c, d""#,
+        ),
+        (
+            "[A](https://a.example/A_(b)) [B](https://b.example/)\n[C](https://c.example/)",
+            r#"https://a.example/A_(b) "A""#,
+        ),
+        ("https://a.example/, https://b.example/\nhttps://c.example/", r#"https://a.example/ """#),
+    ] {
+        let links = read("i.txt", content);
+        assert_eq!((links.len(), &links[0]), (3, &format!("{first} undated")), "{content}");
+    }
+    for row in ["https://a.example/,Kilns,2026-03-14", "https://a.example/\t2026-03-14", "https://a.example/\t7\tlink"]
+    {
+        assert!(listing_of(row)[0].starts_with("refused") && !listing_of(row)[0].contains("the header has"), "{row}");
+    }
     assert!(read("h.txt", "Fire slowly.\nhttps://a.example/")[0].starts_with("file:"));
     let note = "<title>Firing</title><p>Fire slowly, as <a href=https://a.example/>the guide to kilns</a> says.";
     assert_eq!(read("f.html", note), [r#"html "Firing""#]);
