@@ -108,7 +108,11 @@ fn write_the_fixture_of_the_current_format() {
         "import",
         &user.file("bang.js", r#"[{"s":"Teas","t":"tea","u":"https://tea.example/?q={{{s}}}"}]"#),
     ]);
-    for (title, time) in [("Tide tables", "2026-12-02T10:00:00Z"), ("Walks by the sea", "2026-12-03T10:00:00Z")] {
+    for (title, time) in [
+        ("Tide tables", "2026-12-02T10:00:00Z"),
+        ("Walks by the sea", "2026-12-03T10:00:00Z"),
+        ("(1) Walks by the sea", "2026-12-04T10:00:00Z"),
+    ] {
         user.import(&[json!({ "url": "https://coast.example/", "title": title, "time": time })]);
     }
     let app = user.serve();

@@ -175,7 +175,12 @@ impl Pages<'_> {
         self.rules.secrets.exceptions.of(Some(facts.fingerprint), None).is_any()
     }
 
-    fn facts_of(&self, id: PageId) -> Option<&PageFacts> {
+    /// Without judging them, which is what takes the time.
+    pub(crate) fn facts(&self) -> &[PageFacts] {
+        &self.facts
+    }
+
+    pub(crate) fn facts_of(&self, id: PageId) -> Option<&PageFacts> {
         // Ids rise by one, but for forgotten pages, so few places can hold this one.
         let (before, after) = (id.0.checked_sub(self.facts.first()?.id.0)?, self.facts.last()?.id.0.checked_sub(id.0)?);
         let last = self.facts.len() - 1;

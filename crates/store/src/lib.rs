@@ -14,6 +14,7 @@ mod error;
 mod excerpts;
 pub mod files;
 mod finding;
+mod first_words;
 mod forget;
 pub mod import;
 mod index;

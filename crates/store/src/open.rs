@@ -18,7 +18,7 @@ const LOGGING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; P
 const SET_ASIDE: &str = "damaged-";
 
 /// Step n leads from format n to n + 1. A released step never changes: add another.
-const MIGRATIONS: &[&str] = &[TO_FORMAT_1, TO_FORMAT_2];
+const MIGRATIONS: &[&str] = &[TO_FORMAT_1, TO_FORMAT_2, TO_FORMAT_3];
 
 pub(crate) const TO_FORMAT_1: &str = concat!(
     include_str!("schema/profile.sql"),
@@ -41,6 +41,8 @@ const TO_FORMAT_2: &str = concat!(
     include_str!("schema/2/forgetting.sql"),
     include_str!("schema/2/spellings.sql"),
 );
+
+const TO_FORMAT_3: &str = include_str!("schema/3/first_words.sql");
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
 

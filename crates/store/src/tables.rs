@@ -65,6 +65,12 @@ const LINKS: &str =
     "INSERT OR IGNORE INTO main.links (source, in_feed, fingerprint, seen, published, url, title, summary)
     SELECT new, in_feed, fingerprint, seen, published, url, title, summary FROM backup.links JOIN ids ON old = source";
 
+/// Only where the page has the backup's very words.
+const FIRST_WORDS: &str = "INSERT OR IGNORE INTO main.first_words
+    SELECT new, f.title, f.provisional, titled, text_since FROM backup.first_words f JOIN ids ON old = page
+    WHERE (SELECT title, text FROM main.pages LEFT JOIN main.texts t ON t.page = id WHERE id = new)
+        IS (SELECT title, text FROM backup.pages LEFT JOIN backup.texts t ON t.page = id WHERE id = old)";
+
 /// A table comes after those that it references.
 pub(crate) const TABLES: &[Table] = {
     use Restore::*;
@@ -88,6 +94,7 @@ pub(crate) const TABLES: &[Table] = {
             .dated("time", &[])
             .called("dismissed recommendation", "dismissed recommendations"),
         Table::new("links", Sql(LINKS)).erasing(crate::recommend::erase),
+        Table::new("first_words", Sql(FIRST_WORDS)),
         Table::new("spellings", ByKey),
         Table::new("browsers", ByKey),
         Table::new("imported_bangs", ByKey).called("imported bang", "imported bangs"),

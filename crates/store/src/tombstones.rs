@@ -151,6 +151,11 @@ impl Tombstones {
         self.spans.iter().any(|&(from, until)| (from..=until).contains(&time))
     }
 
+    /// As forgetting everything and the retention period do.
+    pub(crate) fn reach_the_start(&self) -> bool {
+        self.forgot_time(Timestamp::MIN.as_millisecond())
+    }
+
     /// Whether the page or its site was forgotten by name after this time.
     pub fn forgot_page(&self, page: Fingerprint, site: &str, after: Timestamp) -> bool {
         self.forgotten_until(page, site).is_some_and(|until| until >= after)

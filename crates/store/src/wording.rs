@@ -135,11 +135,13 @@ pub(crate) fn merge<'a>(own: Description<'a>, restored: Description<'a>) -> Revi
 ///
 /// Sharing most words would not do: on one site, all titles may share the site's name.
 fn have_one_subject(earlier: &str, later: &str) -> bool {
-    let words_of = |title| -> HashSet<_> {
-        words(title).map(|(_, word)| word).filter(|word| !word.chars().all(char::is_numeric)).collect()
-    };
-    let (earlier, later) = (words_of(earlier), words_of(later));
+    let (earlier, later) = (subject_words(earlier), subject_words(later));
     earlier.is_subset(&later) || (later.is_subset(&earlier) && 2 * later.len() >= earlier.len())
+}
+
+/// Without numbers.
+pub(crate) fn subject_words(title: &str) -> HashSet<String> {
+    words(title).map(|(_, word)| word).filter(|word| !word.chars().all(char::is_numeric)).collect()
 }
 
 #[cfg(test)]

@@ -40,3 +40,64 @@ fn forgetting_what_is_private_spares_the_visits_that_read_something_else() {
         assert_eq!((exported(&user, "private"), user.files_with("my diagnosis").len()), (json!([false, false]), 0));
     }
 }
+
+/// A page's title and text, at so many minutes ago.
+fn reread(visits: &[(&str, &str, i64)]) -> User {
+    let user = alone();
+    for &(title, text, minutes_ago) in visits {
+        let mut visit = read("https://video.example/7", title, minutes_ago);
+        visit["text"] = text.into();
+        user.import(&[visit]);
+    }
+    user
+}
+
+#[test]
+fn forgetting_a_time_leaves_an_older_visit_the_words_that_it_read() {
+    const TEXT: &str = "Mix the flour with water.";
+    for (visits, title, keeps_text, is_poorer) in [
+        (&[("(2) Rye bread", TEXT, 900), ("(3) Rye bread", "", 10)][..], "(2) Rye bread", true, false),
+        (&[("Rye bread", TEXT, 900), ("Rye bread, vrexilon", "", 10)], "Rye bread", true, true),
+        (&[("Rye bread", "", 900), ("Rye bread", TEXT, 500), ("Rye bread 2", "", 10)], "Rye bread", true, false),
+        (&[("Rye bread", TEXT, 900), ("Rye bread", "A comment by vrexilon.", 10)], "Rye bread", false, true),
+        (&[("Rye bread", "", 10), ("Rye bread", "", 900)], "Rye bread", false, false),
+        (&[("", "", 900), ("Vrexilon", "", 20), ("(1) Vrexilon", "", 10)], "", false, true),
+    ] {
+        let (user, restored) = (reread(visits), alone());
+        restored.feed(&["restore", &backup_of(&user)], PASSPHRASE);
+        for user in [user, restored] {
+            let preview = user.run(&["forget", "--since", "1h", "--dry-run"]);
+            assert_eq!(preview.contains("newer title or text"), is_poorer, "{visits:?}: {preview}");
+            user.run(&["forget", "--since", "1h"]);
+            assert_eq!(exported(&user, "title")[0], title, "{visits:?}");
+            assert_eq!(user.run(&["export"]).contains(TEXT), keeps_text, "{visits:?}");
+            assert_eq!(user.files_with("rexilon"), [""; 0], "{visits:?}");
+        }
+    }
+}
+
+#[test]
+fn a_result_that_is_opened_again_keeps_its_title_for_the_earlier_click() {
+    let user = alone();
+    for (title, minutes_ago) in [("Rye bread", 900), ("Rye bread | Bakers", 10)] {
+        user.import(&opened("https://duckduckgo.com/?q=rye", "https://bake.example/", title, minutes_ago));
+    }
+    user.run(&["forget", "--since", "1h"]);
+    assert_eq!(exported(&user, "title"), json!(["rye", "Rye bread"]));
+}
+
+#[test]
+fn a_private_page_that_loses_its_words_stays_private_in_another_folder() {
+    let (user, restored) = (reread(&[("", "", 900), (HIV, "", 10)]), alone());
+    user.run(&["forget", "--since", "1h"]);
+    restored.feed(&["restore", &backup_of(&user)], PASSPHRASE);
+    assert_eq!([exported(&restored, "title"), exported(&restored, "private")], [json!([""]), json!([true])]);
+}
+
+#[test]
+fn a_word_that_a_title_drops_is_kept_nowhere() {
+    let user =
+        reread(&[("Vrexilon - Tea Forum", "", 900), ("(1) Vrexilon - Tea Forum", "", 800), ("Tea Forum", "", 700)]);
+    user.run(&["forget", "--since", "1h"]);
+    assert_eq!(user.files_with("rexilon"), [""; 0]);
+}

@@ -145,6 +145,10 @@ impl Eraser {
         if forget.tombstones.iter().any(|tombstone| matches!(tombstone, Tombstone::Hashed { .. })) {
             forget.private_queries = self.private_queries()?;
         }
+        if forget.cause != Cause::Expired && forget.tombstones.iter().any(|it| matches!(it, Tombstone::Span { .. })) {
+            let pages = self.profile.pages();
+            forget.private_pages = pages.all().filter(|page| !page.is_cleared()).map(|page| page.facts.id).collect();
+        }
         // Once the rules hold the tombstones, nothing that they cover is learned, so the rest needs no lock.
         let store = &self.profile.store;
         self.profile.commit(Lock::Exclusive, |now| Ok((store.begin_forget(&forget, now)?, Change::Paused)))?;

@@ -1,7 +1,5 @@
 //! What a forget would take, for the user to see first.
 
-use std::collections::BTreeSet;
-
 use privet_model::text::clip;
 use privet_model::{Fingerprint, PageId};
 use privet_store::{Counted, Erased, Preview, TextWanted};
@@ -82,6 +80,13 @@ fn watch_id(page: Fingerprint) -> Fingerprint {
     Fingerprint(!page.0)
 }
 
+/// Many pages are looked up several times faster so.
+fn in_catalog_order(pages: impl Iterator<Item = PageId>) -> impl Iterator<Item = PageId> {
+    let mut pages = Vec::from_iter(pages);
+    pages.sort_unstable();
+    pages.into_iter()
+}
+
 impl Eraser {
     pub fn preview(&self, PreviewRequest { request, show_private, most }: PreviewRequest) -> Result<ForgetPreview> {
         let plan = self.plan(&request)?;
@@ -108,13 +113,19 @@ impl Eraser {
 
     /// Of all that is listed, going or not. Choosing among what may belong leaves it the same.
     pub(super) fn digest(&self, request: &ForgetRequest, plan: &Plan, preview: &Preview) -> Fingerprint {
-        let pages = self.profile.pages();
-        let going = preview.pages.iter().filter_map(|&(page, _)| Some(pages.get(page)?.facts.fingerprint));
-        let watches = preview.watches.iter().filter_map(|&page| Some(watch_id(pages.get(page)?.facts.fingerprint)));
-        let items = plan.excerpts.iter().chain(&plan.chosen).chain(&plan.spared).map(Item::fingerprint);
         // Whoever forgets everything means a page that has come since, too.
-        let listed = going.chain(watches).chain(items).filter(|_| !matches!(request.scope, Forgetting::All));
-        Fingerprint(BTreeSet::from_iter(listed).iter().fold(0, |digest, listed| digest ^ listed.0))
+        if matches!(request.scope, Forgetting::All) {
+            return Fingerprint(0);
+        }
+        let pages = self.profile.pages();
+        let fingerprint = |page| Some(pages.facts_of(page)?.fingerprint);
+        let going = in_catalog_order(preview.pages.iter().map(|&(page, _)| page)).filter_map(fingerprint);
+        let watches = preview.watches.iter().filter_map(|&page| fingerprint(page).map(watch_id));
+        let items = plan.excerpts.iter().chain(&plan.chosen).chain(&plan.spared).map(Item::fingerprint);
+        let mut listed: Vec<_> = going.chain(watches).chain(items).map(|listed| listed.0).collect();
+        listed.sort_unstable();
+        listed.dedup();
+        Fingerprint(listed.into_iter().fold(0, |digest, listed| digest ^ listed))
     }
 
     /// Only the excerpts count among the `items`.
@@ -122,16 +133,15 @@ impl Eraser {
         self.backlog
             .classify_now(&Vec::from_iter(rows.iter().take(most.max(MOST_CLASSIFIED)).map(|&(page, _)| page)))?;
         let pages = self.profile.pages();
-        let shown = rows.iter().filter_map(|&(id, loss)| {
-            let page = pages.get(id)?;
-            let is_hidden = !page.is_cleared();
-            let all = page.facts.visit_count as usize;
-            (show_private || !is_hidden).then_some((id, page.facts.fingerprint, loss, all))
-        });
-        let shown: Vec<_> = shown.collect();
+        let shown = |id| pages.get(id).filter(|page| show_private || page.is_cleared()).map(|page| page.facts);
+        let mut hidden = in_catalog_order(rows.iter().map(|&(id, _)| id)).filter(|&id| shown(id).is_none()).count();
+        let listed = rows
+            .iter()
+            .filter_map(|&(id, loss)| shown(id).map(|it| (id, it.fingerprint, loss, it.visit_count as usize)));
+        let listed: Vec<_> = listed.take(most).collect();
         drop(pages);
-        let (mut count, mut hidden, mut first) = (rows.len(), rows.len() - shown.len(), Vec::new());
-        for &(page, id, loss, all) in shown.iter().take(most) {
+        let (mut count, mut first) = (rows.len(), Vec::new());
+        for (page, id, loss, all) in listed {
             let (id, visits, is_partial) = match loss {
                 Loss::Whole => (id, all, false),
                 Loss::Visits(visits) => (id, visits, visits < all),

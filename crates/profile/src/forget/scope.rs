@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::{SignedDuration, Timestamp};
 use privet_model::{Address, Fingerprint, PageId, Site, TopicId};
-use privet_store::{Cause, Counted, Excerpt, Forget, StoredVisit, Tombstone, Tombstones};
+use privet_store::{Cause, Counted, Excerpt, Forget, PageFacts, StoredVisit, Tombstone, Tombstones};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -138,8 +138,8 @@ fn privacy(page: &Judged) -> Belongs {
 }
 
 fn opened_from(pages: &Pages, queries: &HashSet<PageId>) -> Vec<PageId> {
-    let was_opened = |page: &Judged| page.facts.clicks.iter().any(|click| queries.contains(&click.query));
-    pages.all().filter(was_opened).map(|page| page.facts.id).collect()
+    let was_opened = |page: &&PageFacts| page.clicks.iter().any(|click| queries.contains(&click.query));
+    pages.facts().iter().filter(was_opened).map(|page| page.id).collect()
 }
 
 impl Eraser {
@@ -240,8 +240,8 @@ impl Eraser {
         stored.sort_by_key(|page| (std::cmp::Reverse(page.last_visit), page.id));
         let (tombstones, pages) = (Tombstones::new(&forget.tombstones), self.profile.pages());
         stored.retain(|page| Address::parse(&page.url).is_ok_and(|address| !tombstones.cover(&address, now)));
-        let visited = stored.iter().filter_map(|page| pages.get(page.id)).filter(|page| page.facts.visit_count > 0);
-        Ok(visited.map(|page| Item::Page(page.facts.id, page.facts.fingerprint)).collect())
+        let visited = stored.iter().filter_map(|page| pages.facts_of(page.id)).filter(|page| page.visit_count > 0);
+        Ok(visited.map(|page| Item::Page(page.id, page.fingerprint)).collect())
     }
 
     /// Each visit is judged by the words that it read, and by `how` it came about, given how far its search belongs.
@@ -251,9 +251,10 @@ impl Eraser {
         how: impl Fn(&StoredVisit, Belongs) -> Belongs,
     ) -> Result<Sorted> {
         let pages = self.profile.pages();
-        let rows = pages.all().map(|page| (page.facts.id, judge(&page)));
+        let mut versions = HashSet::new();
+        let rows = pages.all().inspect(|page| versions.extend(page.facts.earlier.iter().map(|it| it.version)));
+        let rows = rows.map(|page| (page.facts.id, judge(&page)));
         let rows: HashMap<_, _> = rows.filter(|(_, belongs)| *belongs != Belongs::No).collect();
-        let versions: HashSet<_> = pages.all().flat_map(|page| &page.facts.earlier).map(|it| it.version).collect();
         drop(pages);
         let belongs = |row: PageId| rows.get(&row).copied().unwrap_or(Belongs::No);
 
@@ -276,7 +277,7 @@ impl Eraser {
         };
         let pages = self.profile.pages();
         let whole: HashSet<_> = rows.keys().chain(&visited).filter(|id| goes_whole(id)).collect();
-        sorted.whole = whole.into_iter().filter_map(|&id| Some(pages.get(id)?.facts.fingerprint)).collect();
+        sorted.whole = whole.into_iter().filter_map(|&id| Some(pages.facts_of(id)?.fingerprint)).collect();
         // A click is named even so, since the browser may have recorded it under the address that it led on to.
         meant.retain(|visit| staying.contains(&visit.page) || visit.query.is_some());
         sorted.visits = meant.iter().map(|visit| (visit.page, visit.time)).collect();

@@ -13,7 +13,7 @@ use super::{Cause, Forget};
 use crate::decisions::add_tombstones;
 use crate::learn::recount;
 use crate::tables::{TABLES, key_columns};
-use crate::versions::{revert_if_unread, set_text};
+use crate::versions::revert_if_unread;
 use crate::wording::Provenance;
 use crate::{Result, Store, StoreError, Tombstone, rows};
 
@@ -55,8 +55,11 @@ impl Database for Connection {
 
 pub(crate) fn erase(database: &impl Database, forget: &Forget, now: Timestamp) -> Result<()> {
     let selection = database.reading(|db| Selection::new(db, forget, now))?;
-    for pages in selection.described.chunks(PAGES_AT_ONCE) {
-        database.writing(|db| pages.iter().try_for_each(|&page| drop_words(db, page)))?;
+    for pages in selection.reworded.chunks(PAGES_AT_ONCE) {
+        database.writing(|db| {
+            pages.iter().try_for_each(|it| it.erase(db, forget.private_pages.contains(&it.page)))?;
+            thin(db, pages.iter().map(|it| it.page))
+        })?;
     }
     for clicks in selection.clicks.chunks(ROWS_AT_ONCE) {
         database.writing(|db| {
@@ -99,16 +102,6 @@ pub(crate) fn erase(database: &impl Database, forget: &Forget, now: Timestamp) -
 fn thin(db: &Connection, mut pages: impl Iterator<Item = PageId>) -> Result<()> {
     let mut note = db.prepare_cached("INSERT OR IGNORE INTO thinned_pages VALUES (?)")?;
     Ok(pages.try_for_each(|page| note.execute([page.0]).map(drop))?)
-}
-
-/// A page with earlier visits stays, but not the words that it got in a forgotten time.
-fn drop_words(db: &Connection, page: PageId) -> Result<()> {
-    let sql = "UPDATE pages SET title = '', provisional = ? WHERE id = ? AND NOT is_query AND described != 0";
-    if db.prepare_cached(sql)?.execute((Provenance::PublicVisit, page.0))? > 0 {
-        set_text(db, page, "")?;
-        db.prepare_cached("DELETE FROM vectors WHERE page = ?")?.execute([page.0])?;
-    }
-    thin(db, [page].into_iter())
 }
 
 fn delete_visits(db: &Connection, visits: &[SelectedVisit], cause: Cause, now: Timestamp) -> Result<()> {

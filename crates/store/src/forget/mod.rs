@@ -9,6 +9,7 @@
 mod erase;
 mod scrub;
 mod select;
+mod words;
 
 use std::collections::HashSet;
 
@@ -48,11 +49,15 @@ pub struct Forget {
     pub topics: Vec<String>,
     /// The pages that were opened from a forgotten search stay. If it is one of these, those visits stay private.
     pub private_queries: HashSet<PageId>,
+    /// If one of these stays and loses words, its visits stay private.
+    #[serde(default)]
+    pub private_pages: HashSet<PageId>,
 }
 
 impl Forget {
     pub fn new(cause: Cause, tombstones: Vec<Tombstone>) -> Self {
-        Self { cause, tombstones, visits: HashSet::new(), topics: Vec::new(), private_queries: HashSet::new() }
+        let (visits, topics, private_queries, private_pages) = Default::default();
+        Self { cause, tombstones, visits, topics, private_queries, private_pages }
     }
 }
 

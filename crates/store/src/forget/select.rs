@@ -1,6 +1,6 @@
 //! Which rows a forget takes. It only reads.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use jiff::Timestamp;
 use privet_model::{Address, Fingerprint, PageId};
@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rusqlite::types::Value;
 use rusqlite::{Connection, Row, params_from_iter};
 
+use super::words::Reworded;
 use super::{Cause, Counted, Erased, Forget, Preview};
 use crate::tables::{LEDGER, TABLES, Table, WATCHES, key_columns};
 use crate::{Result, Tombstones, circles, rows, time_at};
@@ -37,8 +38,7 @@ pub(super) struct Selection<'a> {
     pub tombstones: Tombstones,
     /// The pages that are forgotten by name, each until a time.
     pub named: HashMap<PageId, i64>,
-    /// Pages whose words were stored in a forgotten time, and not seen since.
-    pub described: Vec<PageId>,
+    pub reworded: Vec<Reworded>,
     /// In the order of their pages.
     pub visits: Vec<SelectedVisit>,
     pub clicks: Vec<StrandedClick>,
@@ -61,12 +61,17 @@ impl<'a> Selection<'a> {
             shared_sites: circles::forgotten_sites(db, &tombstones)?.len(),
             tombstones,
             named: HashMap::new(),
-            described: Vec::new(),
+            reworded: Vec::new(),
             visits: Vec::new(),
             clicks: Vec::new(),
             rows: Vec::new(),
         };
-        selection.select_pages(db)?;
+        if selection.tombstones.has_hashes() {
+            selection.select_named(db)?;
+        }
+        if !selection.tombstones.spans.is_empty() {
+            selection.select_reworded(db)?;
+        }
         selection.select_visits(db)?;
         for table in TABLES.iter().filter(|table| table.expires || forget.cause != Cause::Expired) {
             if let Some(time) = table.time {
@@ -84,23 +89,24 @@ impl<'a> Selection<'a> {
         self.named.get(&page).is_some_and(|&until| self.reaches(until, time))
     }
 
-    fn select_pages(&mut self, db: &Connection) -> Result<()> {
-        let sql = "SELECT id, fingerprint, url, described, last_visit FROM pages WHERE version_of ISNULL";
-        let (mut scan, mut addresses) = (db.prepare_cached(sql)?, Vec::new());
-        let mut pages = scan.query([])?;
-        while let Some(row) = pages.next()? {
-            let page = PageId(row.get(0)?);
-            if self.tombstones.has_hashes() {
-                addresses.push((page, Fingerprint(row.get(1)?), row.get::<_, String>(2)?));
-            }
-            let (described, last_visit): (i64, i64) = (row.get(3)?, row.get(4)?);
+    fn select_reworded(&mut self, db: &Connection) -> Result<()> {
+        let sql =
+            "SELECT id, described, max(described, last_visit) FROM pages WHERE version_of ISNULL AND described >= ?";
+        let earliest = self.tombstones.spans.iter().map(|&(from, _)| from).min();
+        for (page, described, last_seen) in rows(db, sql, [earliest], |row| row.try_into())? {
             // A row that was never described has no date, and only forgetting everything reaches it.
             let is_dated = described != 0 || self.tombstones.everything.is_some();
-            if is_dated && [described, last_visit.max(described)].iter().all(|&it| self.tombstones.forgot_time(it)) {
-                self.described.push(page);
+            if is_dated && self.tombstones.forgot_time(described) && self.tombstones.forgot_time(last_seen) {
+                self.reworded.push(Reworded::new(db, PageId(page), &self.tombstones)?);
             }
         }
-        let tombstones = &self.tombstones;
+        Ok(())
+    }
+
+    fn select_named(&mut self, db: &Connection) -> Result<()> {
+        let sql = "SELECT id, fingerprint, url FROM pages WHERE version_of ISNULL";
+        let address = |row: &Row| Ok((PageId(row.get(0)?), Fingerprint(row.get(1)?), row.get::<_, String>(2)?));
+        let (addresses, tombstones) = (rows(db, sql, [], address)?, &self.tombstones);
         self.named.par_extend(addresses.into_par_iter().filter_map(|(page, fingerprint, url)| {
             let until = match Address::parse(&url) {
                 Ok(address) => tombstones.address_forgotten_until(fingerprint, &address),
@@ -132,8 +138,7 @@ impl<'a> Selection<'a> {
 
     fn select_visits(&mut self, db: &Connection) -> Result<()> {
         // A forget that reaches back to the start is likely to touch most pages.
-        let is_bounded = !self.tombstones.forgot_time(Timestamp::MIN.as_millisecond());
-        let pages = is_bounded.then(|| self.pages_in_reach(db)).transpose()?;
+        let pages = (!self.tombstones.reach_the_start()).then(|| self.pages_in_reach(db)).transpose()?;
         let filter = if pages.is_some() { "WHERE page IN (SELECT value FROM json_each(?))" } else { "" };
         let sql = format!("SELECT page, time, referrer, query, version FROM visits {filter} ORDER BY page, time");
         let mut scan = db.prepare_cached(&sql)?;
@@ -184,14 +189,17 @@ impl<'a> Selection<'a> {
     }
 
     pub fn preview(&self) -> Preview {
-        let mut pages: BTreeMap<_, _> = self.named.keys().map(|&page| (page, (None, 0))).collect();
         let by_page = self.visits.chunk_by(|a, b| a.page == b.page);
-        pages.extend(by_page.map(|visits| (visits[0].page, (visits.last().map(|last| last.time), visits.len()))));
-        let mut pages = Vec::from_iter(pages);
-        pages.sort_by_key(|&(_, (latest, _))| std::cmp::Reverse(latest));
+        let mut pages: Vec<_> =
+            by_page.map(|visits| (visits[0].page, (visits.last().map(|last| last.time), visits.len()))).collect();
+        let unvisited = self.named.keys().filter(|page| pages.binary_search_by_key(page, |(it, _)| it).is_err());
+        pages.extend(Vec::from_iter(unvisited.map(|&page| (page, (None, 0)))));
+        pages.sort_unstable_by_key(|&(page, (latest, _))| (std::cmp::Reverse(latest), page));
         let counts = self.rows.iter().filter_map(|(table, rows)| Some((table.label?, rows.len())));
         let shared = ("site shared with a circle", "sites shared with a circle");
-        let counts = counts.chain([(shared, self.shared_sites)]).filter(|&(_, count)| count > 0);
+        let newer = ("newer title or text of a page that stays", "newer titles or texts of pages that stay");
+        let poorer = self.reworded.iter().filter(|page| page.is_poorer).count();
+        let counts = counts.chain([(shared, self.shared_sites), (newer, poorer)]).filter(|&(_, count)| count > 0);
         let ledger = self.rows.iter().filter(|(table, _)| table.name == LEDGER).map(|(_, rows)| rows.len());
         let watches = self.rows.iter().filter(|(table, _)| table.name == WATCHES).flat_map(|(_, rows)| rows);
         Preview {

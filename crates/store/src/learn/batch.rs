@@ -10,6 +10,7 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::{Judge, recount};
 use crate::Result;
+use crate::first_words::FirstWords;
 use crate::page_rows::{Row, Rows};
 use crate::versions::{assign, set_text, text_of};
 use crate::wording::{Age, Arrival, Provenance, Revision, Words, revise};
@@ -27,7 +28,21 @@ pub(super) struct PageRow {
     is_query: bool,
     provenance: Provenance,
     title: Rc<str>,
+    described: i64,
+    first: Option<Rc<FirstWords>>,
     has_clicks: bool,
+}
+
+impl PageRow {
+    /// Browsers give every visit the page's newest title, which may have been forgotten with the newest visit.
+    fn may_fill_title(&self, time: i64) -> bool {
+        self.provenance != Provenance::PublicVisit || self.described <= time
+    }
+
+    /// When its title is first known to have been seen.
+    fn titled(&self) -> i64 {
+        self.first.as_ref().filter(|it| it.provenance == self.provenance).map_or(self.described, |it| it.titled)
+    }
 }
 
 #[derive(Default)]
@@ -114,7 +129,7 @@ impl<'a, 'v> Batch<'a, 'v> {
             self.db.prepare_cached(sql)?.execute((visit.interest, ticks, scrolls, copied, page.id.0, time))?;
             self.revised.push(page.id);
         }
-        if is_new || engagement.is_some() || (page.title.is_empty() && self.may_fill_title(&page, time)?) {
+        if is_new || engagement.is_some() || (page.title.is_empty() && page.may_fill_title(time)) {
             let arrival = match query {
                 _ if private => Arrival::Private,
                 Some(_) => Arrival::Click,
@@ -124,12 +139,6 @@ impl<'a, 'v> Batch<'a, 'v> {
             self.describe(&page, &visit.address, words, arrival, visit.time)?;
         }
         Ok((page.id, is_new))
-    }
-
-    /// Browsers give every visit the page's newest title, which may have been forgotten with the newest visit.
-    fn may_fill_title(&self, page: &PageRow, time: i64) -> Result<bool> {
-        let mut select = self.db.prepare_cached("SELECT described <= ? FROM pages WHERE id = ?")?;
-        Ok(page.provenance != Provenance::PublicVisit || select.query_row((time, page.id.0), |row| row.get(0))?)
     }
 
     fn echoed_click(&self, page: PageId, time: i64) -> Result<Option<(u32, bool)>> {
@@ -154,12 +163,13 @@ impl<'a, 'v> Batch<'a, 'v> {
         if let Some(page) = self.pages.get(&id) {
             return Ok(page.clone());
         }
-        let sql = "SELECT provisional, title,
+        let sql = "SELECT provisional, title, described,
             EXISTS (SELECT 1 FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL AND page = id)
             FROM pages WHERE id = ?";
-        let page = self.db.prepare_cached(sql)?.query_row([id.0], |row| {
-            Ok(PageRow { id, is_query, provenance: row.get(0)?, title: row.get(1)?, has_clicks: row.get(2)? })
-        })?;
+        let (provenance, title, described, has_clicks) =
+            self.db.prepare_cached(sql)?.query_row([id.0], |row| row.try_into())?;
+        let first = FirstWords::of(self.db, id)?.map(Rc::new);
+        let page = PageRow { id, is_query, provenance, title, described, first, has_clicks };
         self.pages.insert(id, page.clone());
         Ok(page)
     }
@@ -192,9 +202,12 @@ impl<'a, 'v> Batch<'a, 'v> {
         by: Arrival,
         time: Timestamp,
     ) -> Result<()> {
+        let time = time.as_millisecond();
         // Most visits repeat the title and bring no text, which can be told without reading the stored one.
         let adds_nothing = |title: &str, text: &str| {
-            !by.supersedes(page.provenance) && text.is_empty() && (title.is_empty() || *title == *page.title)
+            !by.supersedes(page.provenance)
+                && text.is_empty()
+                && (title.is_empty() || (*title == *page.title && time >= page.titled()))
         };
         if page.is_query || !by.may_describe(page.provenance, &page.title) || adds_nothing(new.title, new.text) {
             return Ok(());
@@ -204,13 +217,27 @@ impl<'a, 'v> Batch<'a, 'v> {
         if adds_nothing(new.title, new.text) {
             return Ok(());
         }
-        let (time, known_text) = (time.as_millisecond(), text_of(self.db, page.id)?);
+        let known_text = text_of(self.db, page.id)?;
         let known = Words { title: &page.title, text: &known_text };
         let was_read = page.provenance == Provenance::PublicVisit;
         let newest = if was_read { self.newest_public_visit(page.id)?.max(time) } else { time };
+        let text_since = page.first.as_ref().and_then(|first| first.text_since).unwrap_or(page.described);
+        let first_words = |words: Words, described| {
+            let text_since =
+                (!words.text.is_empty()).then_some(if words.text == known.text { text_since } else { described });
+            let noted = page.first.as_deref().map(|it| (&*it.title, it.provenance, it.titled));
+            let seen = [(known.title, page.provenance, page.described), (new.title, by.provenance(), time)];
+            let seen = seen.into_iter().chain(noted).map(|(title, provenance, titled)| FirstWords {
+                title: title.into(),
+                provenance,
+                titled,
+                text_since,
+            });
+            FirstWords::among(seen, words.title, described)
+        };
         let words =
             match revise((known, page.provenance), new, by, if time < newest { Age::Older } else { Age::Newest }) {
-                Revision::Keep => return Ok(()),
+                Revision::Keep => return self.note(page.id, first_words(known, page.described)),
                 Revision::Earlier => return self.assign_version(page.id, address, (time, time), new),
                 Revision::Retitle(words) => {
                     let from = self.retitled.insert(page.id, time).unwrap_or(i64::MIN);
@@ -223,13 +250,18 @@ impl<'a, 'v> Batch<'a, 'v> {
             set_text(self.db, page.id, words.text)?;
         }
         self.revision += 1;
-        self.pages.remove(&page.id);
         let sql = "UPDATE pages SET title = ?, url = iif(?, url, ?), provisional = ?, revision = ?, pending = 1,
             withheld = withheld OR ?, described = ? WHERE id = ?";
         let withheld = self.judge.withholds(address, words.title, words.text, None);
         let values =
             (words.title, was_read, address.as_str(), by.provenance(), self.revision, withheld, newest, page.id.0);
-        Ok(self.db.prepare_cached(sql)?.execute(values).map(drop)?)
+        self.db.prepare_cached(sql)?.execute(values)?;
+        self.note(page.id, first_words(words, newest))
+    }
+
+    fn note(&mut self, page: PageId, first: Option<FirstWords>) -> Result<()> {
+        self.pages.remove(&page);
+        first.map_or(Ok(()), |first| first.save(self.db, page))
     }
 
     fn newest_public_visit(&self, page: PageId) -> Result<i64> {

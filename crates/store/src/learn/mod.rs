@@ -51,7 +51,7 @@ impl Store {
                     .map(|visit| Ok(rows.find(db, &visit.address)?.map(|row| row.id)))
                     .collect::<Result<Vec<_>>>()
             })?;
-            order.sort_by_key(|&index| pages[index]);
+            order.sort_by_key(|&index| (pages[index], visits[index].time));
         }
         let mut order = order.into_iter();
         while order.len() > 0 {
