@@ -71,9 +71,18 @@ fn matches_are_filtered_and_paged() {
     assert_eq!(seen.len(), 171);
     let days = json!({ "since": "2026-01-02T00:00:00Z", "until": "2026-01-05T00:00:00Z", "site": "shop1.example" });
     assert_eq!(titles(&search(days)["pages"]), ["Glass teapot 3", "Glass teapot 1"]);
+    assert_eq!(search(json!({ "site": "op1" }))["total"], search(json!({ "site": "shop1.example" }))["total"]);
     let chess = search(json!({ "words": "chess" }))["pages"][0].clone();
     assert_eq!(search(json!({ "words": "teapot", "topic": chess["topic"] }))["pages"][0]["id"], chess["id"]);
     assert_eq!(search(json!({ "words": "teapot", "topic": chess["topic"] }))["total"], 1);
+}
+
+#[test]
+fn a_word_that_no_page_has_is_not_taken_for_a_slip_beside_web_results() {
+    let user = reader("engines = []");
+    user.import(&[visit("https://cake.example/", "This cake came out well", "")]);
+    assert_eq!(user.json_lines(&["search", "--json", "camel"])[0]["history"], json!([]));
+    assert_eq!(titles(&user.json_lines(&["search", "--json", "cake"])[0]["history"])[0], "This cake came out well");
 }
 
 #[test]

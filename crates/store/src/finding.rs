@@ -6,6 +6,10 @@ use privet_model::{PageId, Sketch};
 use crate::{Result, Store, rows};
 
 impl Store {
+    pub fn sites_containing(&self, part: &str) -> Result<Vec<String>> {
+        self.read(|db| rows(db, "SELECT DISTINCT site FROM pages WHERE instr(site, ?)", [part], |row| row.get(0)))
+    }
+
     /// Of every page that has an embedding, in the order of their ids.
     pub fn sketches(&self) -> Result<Vec<(PageId, Sketch)>> {
         let read = |row: &rusqlite::Row| Ok((PageId(row.get(0)?), Sketch::of(row.get_ref(1)?.as_blob()?)));

@@ -101,6 +101,10 @@ impl Finder {
         if words.words == 0 {
             return Ok(Vec::new());
         }
+        // A lone word that no page has is more often a new subject than a slip: `camel` is not `came`.
+        if reach == Reach::Good && words.words == 1 && words.corrected.is_some() {
+            return Ok(Vec::new());
+        }
         // A slip misleads the encoder. The query is read again only if some page has much of it once that is put right.
         let corrected = words.corrected.as_deref().filter(|_| words.iter().any(|(_, found)| found.coverage >= 0.3));
         let corrected = corrected.filter(|_| question.meaning.is_some()).and_then(|words| self.meaning_of(words));

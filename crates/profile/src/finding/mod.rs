@@ -110,7 +110,12 @@ impl Finder {
         let topic = search.topic.as_deref().map(|topic| self.profile.find_topic(topic)).transpose()?;
         self.profile.store.update_index()?;
         let query = Operators::parse(typed);
-        let words = self.profile.store.index.matches(&query, site.as_ref(), Typing::Finished)?;
+        let mut sites = Vec::from_iter(site.iter().map(Site::to_string));
+        // A bare word is a part of the name.
+        if let Some(word) = site.as_ref().filter(|site| !site.as_str().contains('.')) {
+            sites.extend(self.profile.store.sites_containing(word.as_str())?);
+        }
+        let words = self.profile.store.index.matches(&query, &sites, Typing::Finished)?;
         let meaning = self.meaning_of(query.plain_words());
         let is_list = query.plain_words().is_empty();
         let is_timed = is_list || since.is_some() || until.is_some();
@@ -155,7 +160,7 @@ impl Finder {
         if !self.upkeep.is_resident() {
             self.profile.store.update_index()?;
         }
-        let words = self.profile.store.index.matches(&Operators::parse(query), None, Typing::Finished)?;
+        let words = self.profile.store.index.matches(&Operators::parse(query), &[], Typing::Finished)?;
         let question =
             Question { words: &words, meaning, reach: Reach::Good, topic: None, visited: None, show_private };
         let (shown, hidden): (Vec<_>, Vec<_>) =
@@ -180,7 +185,7 @@ impl Finder {
     pub fn completions(&self, typed: &str, most: usize, show_private: bool) -> Result<Vec<PageId>> {
         let (query, typing) =
             (Operators::parse(typed), if typed.ends_with(' ') { Typing::Finished } else { Typing::Going });
-        let words = self.profile.store.index.matches(&query, None, typing)?;
+        let words = self.profile.store.index.matches(&query, &[], typing)?;
         // The encoder makes nothing of the start of one word.
         let meaning = (words.words > 1).then(|| self.meaning_of(query.plain_words())).flatten();
         let question = Question {

@@ -68,7 +68,7 @@ impl Finder {
         if request.pages.len() > PAGE || request.words.len() > LONGEST_QUERY {
             return Err(Error::invalid(format!("passages are given for the {PAGE} pages of one search at a time")));
         }
-        let words = self.profile.store.index.matches(&Operators::parse(&request.words), None, Typing::Finished)?;
+        let words = self.profile.store.index.matches(&Operators::parse(&request.words), &[], Typing::Finished)?;
         let pages = self.shown_texts(&request.pages, request.show_private)?;
         let quotes: Vec<_> = pages.iter().filter_map(|page| Some((page, quote(page, &words.wanted)?))).collect();
         let hidden = self.hidden_among(&quotes, request.show_private);

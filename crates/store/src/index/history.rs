@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
-use privet_model::Site;
 use privet_model::query::Operators;
 use tantivy::directory::MmapDirectory;
 use tantivy::{Index, IndexWriter, ReloadPolicy, Term};
@@ -44,9 +43,9 @@ impl PageIndex {
     }
 
     /// `site` narrows the search as a further `site:` would, but to the pages that both admit.
-    pub fn matches(&self, query: &Operators, site: Option<&Site>, typing: Typing) -> Result<WordMatches> {
+    pub fn matches(&self, query: &Operators, sites: &[String], typing: Typing) -> Result<WordMatches> {
         let snapshot = self.open.read().1.clone();
-        matches::find(&snapshot, query, site, typing)
+        matches::find(&snapshot, query, sites, typing)
     }
 }
 

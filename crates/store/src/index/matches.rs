@@ -55,11 +55,11 @@ impl WordMatches {
     }
 }
 
-pub(super) fn find(index: &Snapshot, query: &Operators, site: Option<&Site>, typing: Typing) -> Result<WordMatches> {
+pub(super) fn find(index: &Snapshot, query: &Operators, sites: &[String], typing: Typing) -> Result<WordMatches> {
     let mut search = Search { index, admitted: None };
     let flags = search.apply(query)?;
-    if let Some(site) = site {
-        search.keep(search.pages_at(site, "")?, true);
+    if !sites.is_empty() {
+        search.keep(search.pages_on(sites)?, true);
     }
     let mut clauses = clauses(index, query.plain_words(), typing)?;
     clauses.extend(flags);
@@ -151,8 +151,16 @@ impl Search<'_> {
         Ok(pages)
     }
 
+    fn pages_on(&self, sites: &[String]) -> Result<Vec<bool>> {
+        let mut pages = vec![false; self.index.id_limit];
+        for site in sites.chunks(1) {
+            self.index.occurrences(SITE, site, |occurrence| pages[occurrence.page.0 as usize] = true)?;
+        }
+        Ok(pages)
+    }
+
     fn pages_at(&self, site: &Site, path: &str) -> Result<Vec<bool>> {
-        let on_site = self.pages_with(&[SITE], &[site.as_str().into()])?;
+        let on_site = self.pages_on(&[site.to_string()])?;
         if path.is_empty() {
             return Ok(on_site);
         }

@@ -68,7 +68,7 @@ fn words_find_their_pages() {
         ("+++ title:[*", &[]),
     ];
     for (query, expected) in queries {
-        let found = store.index.matches(&Operators::parse(query), None, Typing::Finished).unwrap();
+        let found = store.index.matches(&Operators::parse(query), &[], Typing::Finished).unwrap();
         let whole = found.iter().filter(|(_, page)| page.words == found.words);
         assert_eq!(&whole.map(|(page, _)| page.0 - 1).collect::<Vec<_>>(), expected, "{query}");
     }
@@ -77,7 +77,7 @@ fn words_find_their_pages() {
 #[test]
 fn the_matching_sentence_is_found_and_marked_after_a_slip() {
     let (_folder, store) = indexed();
-    let found = store.index.matches(&Operators::parse("strater kits"), None, Typing::Finished).unwrap();
+    let found = store.index.matches(&Operators::parse("strater kits"), &[], Typing::Finished).unwrap();
     let text = "A starter. Then the kit for starters. The end.";
     let spans = found.wanted.highlight(&text[found.wanted.best_sentence(text).unwrap()]);
     assert_eq!(spans.iter().filter(|span| span.hit).map(|span| &span.text).collect::<Vec<_>>(), ["kit", "starters"]);
