@@ -68,6 +68,12 @@ async function assertUsable(screen: string) {
 
 test("the first run works in a browser, with a picked file", async () => {
   for (const step of ["welcome", "import", "learned"]) {
+    if (step === "welcome") {
+      await page.getByText("Restore a backup").click();
+      const button = page.getByRole("button", { name: "Restore", exact: true });
+      const [restore, onward] = [() => button.boundingBox(), () => page.locator(".onward").boundingBox()];
+      await eventually(async () => assert.ok(((await restore())?.y ?? Infinity) + 30 < ((await onward())?.y ?? 0)));
+    }
     if (step === "import") {
       await page.locator("input[type=file]").setInputFiles(writeHistory());
       await page.getByText("Import finished").waitFor({ timeout: 90_000 });

@@ -132,8 +132,10 @@ test("sites are blocked and pinned, and results rejected, each with undo and no 
   await pick(3, /^Pin/);
   await shows((now) => assert.equal(now[0], titles[3]));
   await undo();
+  await page.evaluate("scrollTo(0, 0)");
   await pick(0, /Not what I meant/);
   await shows((now) => assert.equal(now.at(-1), titles[0]));
+  assert.deepEqual(await page.evaluate("[scrollY, document.activeElement.textContent]"), [0, (await results(page))[0]]);
   await undo();
   assert.deepEqual(engine.queries, sent);
 });

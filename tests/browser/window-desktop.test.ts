@@ -37,7 +37,10 @@ const property = (name: string, path: string, ...which: string[]) =>
 const isServing = () => fetch(`http://127.0.0.1:${port}/healthz`).then(Boolean, () => false);
 /** The search also fails, with a message, if any window goes while it looks. */
 const isShown = (): Promise<boolean> =>
-  xdotool("search", "--onlyvisible", "--name", "^Privet$").then(Boolean, ({ stderr }) => /BadWindow/.test(stderr) && isShown());
+  xdotool("search", "--onlyvisible", "--name", "^Privet$").then(
+    Boolean,
+    ({ stderr }) => /BadWindow/.test(stderr) && isShown(),
+  );
 const hasFocus = async () => (await xdotool("getactivewindow", "getwindowname").catch(() => "")) === "Privet";
 const becomes = (state: () => unknown, wanted: boolean) =>
   eventually(async () => assert.equal(await state(), wanted, `${state}`), 30);

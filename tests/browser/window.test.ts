@@ -53,6 +53,21 @@ test("a result opens in the system's browser, and the window stays", async () =>
   assert.equal((await window.texts(".result h2"))[0], title);
 });
 
+test("History takes typing at once, and a word narrows it to the topic that fits", async () => {
+  await window.press("History");
+  await sees(".history", /sourdough/i);
+  assert.equal(await window.evaluate(() => document.activeElement?.ariaLabel), "Search your pages");
+  await window.type("Topic", `wildlife${ENTER}`);
+  await eventually(
+    async () => assert.match((await window.texts(".page-row")).join(), /^(?![^]*sourdough)[^]*tiger/i),
+    30,
+  );
+  assert.equal(
+    await window.evaluate(() => document.querySelector<HTMLInputElement>(".topic-filter input")?.value),
+    "Nature › Wildlife",
+  );
+});
+
 test("marking a topic keeps it out of the next search", async () => {
   await window.press("Topics");
   await window.type("Find a topic", `nature${ENTER}`);

@@ -97,7 +97,7 @@ fn check_proxy(proxy: Peer, scheme: &str) {
     let failure = search()["unresponsive_engines"].to_string();
     let checkup = user.call("checkup", json!({})).to_string();
     for said in [failure, checkup] {
-        assert!(said.contains("Nothing went direct") && !said.contains("hunter2"), "{said}");
+        assert!(said.contains("Nothing was sent without it") && !said.contains("hunter2"), "{said}");
     }
     assert!(engine.take().is_empty());
 }

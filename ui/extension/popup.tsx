@@ -29,12 +29,13 @@ async function look(): Promise<Seen> {
 }
 
 /** Pairs as soon as the field holds a whole code. */
-function Pairing({ act }: { act: Act }) {
+function Pairing({ act, onPaired }: { act: Act; onPaired: () => void }) {
   const pair = (typed: string) =>
     act(async () => {
       const invitation = invitationIn(typed);
       if (!invitation) throw new Error("A pairing code has eight letters and digits, such as ABCD-2345.");
       await ask({ kind: "pair", invitation });
+      onPaired();
     });
   return (
     <div class="stack tight">
@@ -109,6 +110,7 @@ function openPanel(windowId: number): void {
 function Popup() {
   const [seen, setSeen] = useState<Seen>();
   const [problem, setProblem] = useState("");
+  const [isJustPaired, setJustPaired] = useState(false);
   const act: Act = (work) => {
     const refresh = () => look().then(setSeen);
     setProblem("");
@@ -130,6 +132,7 @@ function Popup() {
           </button>
         )}
       </header>
+      {isJustPaired && isPaired && <p role="status">This browser is paired.</p>}
       {paused && (
         <p class="notice warning" role="status">
           Learning is paused.
@@ -145,11 +148,11 @@ function Popup() {
       {!!seen?.held && <Waiting held={seen.held} act={act} />}
       {seen?.app?.page && <ThisPage url={seen.url} page={seen.app.page} act={act} />}
       {isPaired && seen.hasPanel !== undefined && <PanelChoice url={seen.url} isOn={seen.hasPanel} act={act} />}
-      {seen && !isPaired && <Pairing act={act} />}
+      {seen && !isPaired && <Pairing act={act} onPaired={() => setJustPaired(true)} />}
       {seen?.link === "closed" && (
         <details>
           <summary>Pair again</summary>
-          <Pairing act={act} />
+          <Pairing act={act} onPaired={() => setJustPaired(true)} />
         </details>
       )}
       {problem && (

@@ -11,7 +11,9 @@ pub enum OutboundError {
     Ledger(String),
     #[error("could not be reached (`{0}`); check the address and the connection")]
     Unreachable(String),
-    #[error("could not be reached through the proxy (`{0}`); check that the proxy is running. Nothing went direct")]
+    #[error(
+        "could not be reached through the proxy (`{0}`); check that the proxy is running. Nothing was sent without it"
+    )]
     Proxy(String),
     #[error("has a certificate that this system does not trust (`{0}`); check the address and the clock")]
     Certificate(String),

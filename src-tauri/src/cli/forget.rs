@@ -134,7 +134,7 @@ fn listed(preview: &ForgetPreview, also: &Also) -> Vec<String> {
     let mut all = vec![format!("This erases {}", amounts(preview.erased, &preview.others))];
     all.extend(lines(&preview.going, |_| "-".into()));
     if preview.maybe.count > 0 && *also == Also::None {
-        all.push("Privet is not sure that these belong, so they stay unless you choose them:".into());
+        all.push("These may be part of what you named too. They stay unless you choose them:".into());
         all.extend(lines(&preview.maybe, |number| format!("{number}.")));
     }
     all

@@ -18,7 +18,7 @@ export async function extensionOrigin(browser: BrowserContext): Promise<string> 
 
 export async function pairIn(popup: Page, privet: Privet): Promise<void> {
   await popup.getByLabel("Pairing code").fill((await privet.call("pairing_code", {})).link);
-  await popup.getByRole("button", { name: "Pause" }).waitFor();
+  await popup.getByText("This browser is paired.").waitFor();
 }
 
 export async function pairFirefox(firefox: Firefox, privet: Privet): Promise<void> {

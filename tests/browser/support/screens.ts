@@ -78,6 +78,7 @@ function browsing({ words, level }: Sample): Action[] {
     action("History: typing a search", "main [role=status] p", ...sought),
     action("History: next matches", ROWS, ...sought, button("next")),
     action("History: earlier visits", ".next-part .page-row", history, button("earlier", "main .page >")),
+    action("History: typing a topic", "[role=option]", history, { into: ".topic-filter input", value: "mu" }),
     action("History: show private", ROWS, history, SHOW_PRIVATE),
     action("Topics: show private", ".treemap", topics, SHOW_PRIVATE),
     action("Topics: find a topic", "[role=tree]", topics, { into: ".topic-tree [type=search]", value: "mu" }),

@@ -33,14 +33,14 @@ export function Extension() {
             Open <code>about:debugging</code>, choose This Firefox, then Load Temporary Add-on, and pick that file.
           </li>
         )}
-        <li>Click Privet’s button in the toolbar, and paste a pairing code from below.</li>
+        <li>In the toolbar, press the jigsaw piece and then Privet. Paste a pairing code or link from below.</li>
       </ol>
       {browser === "firefox" && (
         <Notice kind="warning">
           <p>
-            The package is not signed, so release Firefox drops it when it closes. ESR, Developer Edition and Nightly
-            keep it: set <code>xpinstall.signatures.required</code> to false in <code>about:config</code>, then install
-            the file from <code>about:addons</code>.
+            The package is not signed, so the usual Firefox removes it each time it closes. The editions ESR, Developer
+            and Nightly keep it: set <code>xpinstall.signatures.required</code> to false in <code>about:config</code>,
+            then install the file from <code>about:addons</code>.
           </p>
         </Notice>
       )}

@@ -1,5 +1,7 @@
-import { useId, useState } from "preact/hooks";
-import { Select, useCall } from "../kit";
+import { useState } from "preact/hooks";
+import { act, call, Select } from "../kit";
+import { useTopicChoice } from "../review/TopicField";
+import { pathText } from "../topics/TopicPath";
 import { isSearch, NO_SEARCH, type Period, type Search } from "./search";
 
 const PERIODS: [Period, string][] = [
@@ -12,11 +14,8 @@ const PERIODS: [Period, string][] = [
 ];
 
 export function Filters({ search, onChange }: { search: Search; onChange: (change: Partial<Search>) => void }) {
-  const list = useId();
-  const [wantsTopics, setWantsTopics] = useState(false);
-  const topics = useCall("topics", wantsTopics ? { show_private: false } : null).data;
-  // A topic or a site counts once it is typed out, since half of one names nothing.
-  const field = (name: "from" | "to" | "topic" | "site") => ({
+  // A site counts once it is typed out.
+  const field = (name: "from" | "to" | "site") => ({
     defaultValue: search[name],
     onChange: ({ currentTarget }: { currentTarget: HTMLInputElement }) => onChange({ [name]: currentTarget.value }),
   });
@@ -34,22 +33,25 @@ export function Filters({ search, onChange }: { search: Search; onChange: (chang
           <input type="date" aria-label="To" {...field("to")} />
         </>
       )}
-      <input
-        class="grow"
-        aria-label="Topic"
-        placeholder="Any topic"
-        list={list}
-        autocomplete="off"
-        onFocus={() => setWantsTopics(true)}
-        {...field("topic")}
-      />
-      <datalist id={list}>
-        {topics?.map(({ path }) => (
-          <option value={path} />
-        ))}
-      </datalist>
+      <TopicFilter topic={search.topic} onChange={(topic) => onChange({ topic })} />
       <input class="grow" aria-label="Site" placeholder="Any site" autocomplete="off" {...field("site")} />
       {isSearch({ ...search, words: "" }) && <button onClick={clear}>Clear filters</button>}
     </div>
+  );
+}
+
+/** What is typed stands for the topic that fits it best. */
+function TopicFilter({ topic, onChange }: { topic: string; onChange: (path: string) => void }) {
+  const { input, list, typed, pick, close } = useTopicChoice({
+    initial: pathText(topic),
+    onPick: (path) => (close(), onChange(path)),
+  });
+  const pickBest = async () => pick((await call("find_topics", { typed, page: null }))[0] ?? typed.trim());
+  const settle = () => (typed === pathText(topic) ? close() : void act(pickBest));
+  return (
+    <form class="grow topic-filter" onSubmit={(event) => (event.preventDefault(), settle())}>
+      <input aria-label="Topic" placeholder="Any topic" onBlur={settle} {...input} />
+      {list}
+    </form>
   );
 }

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { VisitsRequest, VisitView } from "../../api/generated";
 import {
   clockTime,
@@ -29,6 +29,9 @@ export function History() {
   // A first letter matches next to nothing, and "no match" would flash up before the second.
   const isFirstLetter = !settled && search.words.length === 1;
   const change = (change: Partial<Search>) => setSearch({ ...search, offset: 0, ...change });
+  const box = useRef<HTMLInputElement>(null);
+  // Back returns to the matches, and not to typing.
+  useLayoutEffect(() => void (isSearch(search) || box.current?.focus({ preventScroll: true })), []);
   return (
     <Page
       title="History"
@@ -50,6 +53,7 @@ export function History() {
       }
     >
       <input
+        ref={box}
         type="search"
         aria-label="Search your pages"
         placeholder="Search your pages by a question, some words or an address"

@@ -7,7 +7,7 @@ import { startSearch } from "../search/request";
 export const notPrivate = (matter: Matter, whole_site = false) =>
   act(
     () => call("not_private", { matter, whole_site }),
-    whole_site ? "The site is no longer private." : "It is no longer private.",
+    `This ${whole_site ? "site" : "query" in matter ? "search" : "page"} is no longer private.`,
     undoChoices,
   );
 
@@ -80,6 +80,7 @@ export function WhyThisQuery({ view, request }: { view: SearchView; request: Sea
     <Notice kind="private">
       <p>{found.can_be_cleared ? found.why : "Its results seem to be about something private."}</p>
       <button onClick={clear}>This isn’t private</button>
+      <p class="small whole-line">That also sends the search to all your engines.</p>
     </Notice>
   );
 }

@@ -35,7 +35,7 @@ export function Result({ result, view, explains, picture, onReorder }: Props) {
   const reject = (rejected: boolean) => call("reject_result", { id: view.id, url, rejected });
   const actions: MenuItem[] = [];
   if (!view.no_trace && !noTrace) {
-    const done = rejected ? "Taken back." : "Noted. This result and its like move down for this query.";
+    const done = rejected ? "Taken back." : "Noted. This result and similar ones move down for this query.";
     actions.push([
       rejected ? "This is what I meant after all" : "Not what I meant",
       () =>

@@ -188,7 +188,7 @@ function tally({ done, waiting, failures, blocked }: SearchView, shown: number):
     shown > 0 && count(shown, "result"),
     !done && (waiting.length ? `Waiting for ${waiting.map(engineName).join(", ")}…` : "Searching…"),
     failures.length > 0 && `${failures.map(({ engine }) => engineName(engine)).join(", ")} failed`,
-    blocked > 0 && `${blocked} from blocked sites`,
+    blocked > 0 && `${blocked} hidden, from blocked sites`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
@@ -197,7 +197,7 @@ function tally({ done, waiting, failures, blocked }: SearchView, shown: number):
 function Nothing({ view }: { view: SearchView }) {
   if (view.hold) return null;
   const text = view.failures.length
-    ? "There are no results to show, but not every engine could answer."
+    ? "There are no results to show, since engines failed to answer."
     : view.blocked
       ? `All ${count(view.blocked, "result")} came from sites that you block.`
       : view.lens

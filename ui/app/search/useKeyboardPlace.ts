@@ -4,8 +4,8 @@ import type { ResultView } from "../../api/generated";
 import { remember, remembered } from "./request";
 
 /**
- * Keeps the focus among the results: Back returns it to the result that had it, the result after a blocked one takes
- * it over, and "More results" hands it to the first new one.
+ * Keeps the focus among the results: Back returns it to the result that had it, the result in the place of a blocked or
+ * lowered one takes it over, and "More results" hands it to the first new one.
  */
 export function useKeyboardPlace(id: string, results: ResultView[], list: RefObject<HTMLElement | null>) {
   const items = () => [...(list.current?.children ?? [])];
@@ -21,6 +21,8 @@ export function useKeyboardPlace(id: string, results: ResultView[], list: RefObj
     const isLost = document.activeElement?.matches("body, main");
     if (isLost && !before.length) {
       focus(remembered()?.focus ?? -1, { preventScroll: true });
+    } else if (focusedBefore >= 0 && urls.indexOf(before[focusedBefore] ?? "") > focusedBefore) {
+      focus(focusedBefore, { preventScroll: true });
     } else if (isLost && focusedBefore >= 0) {
       const heirs = [...before.slice(focusedBefore), ...before.slice(0, focusedBefore).reverse()];
       focus(urls.indexOf(heirs.find((url) => urls.includes(url)) ?? ""));

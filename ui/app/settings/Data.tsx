@@ -37,7 +37,7 @@ const SCOPES = [
   ["hour", "the last hour"],
   ["day", "the last 24 hours"],
   ["week", "the last 7 days"],
-  ["since", "everything since a day"],
+  ["since", "everything since a date"],
   ["site", "a site"],
   ["topic", "a topic"],
   ["private", "everything private"],
@@ -70,7 +70,7 @@ function Forget() {
   return (
     <Card
       title="Forget"
-      lead="Erases pages, searches and the records of what was sent, for good. You see what goes first."
+      lead="Erases pages, searches and the records of what was sent, for good. Privet first shows what will go."
     >
       <div class="row fields">
         <Field label="What to forget">

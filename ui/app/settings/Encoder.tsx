@@ -80,7 +80,7 @@ export function Encoder() {
         <button class="primary" disabled={mustWait} onClick={download}>
           {encoder?.state === "missing" ? `Download (${megabytes(encoder.bytes)} MB)` : "Try again"}
         </button>
-        <small>Once, from huggingface.co. Until then, results are not personalized.</small>
+        <small>It is downloaded once, from huggingface.co. Until then, results are not personalized.</small>
       </div>
     </>
   );

@@ -91,7 +91,7 @@ export function Maybe({ of, also, onChange }: { of: Listing; also: Also; onChang
     onChange({ these: on ? [...ticked, id] : ticked.filter((it) => it !== id) });
   return (
     <>
-      <strong>Privet is not sure that these belong. They stay unless you tick them.</strong>
+      <strong>These may be part of what you named too. They stay unless you tick them.</strong>
       <List
         of={of}
         label="What Privet is not sure about"

@@ -76,6 +76,12 @@ function Desktop({ desktop }: { desktop: DesktopSettings }) {
         checked={desktop.close_to_tray}
         onChange={(close_to_tray) => change({ close_to_tray })}
       />
+      {desktop.close_to_tray && (
+        <p class="small muted">
+          The tray is the row of small icons by the clock. If your desktop has none, start Privet again to get the
+          window back. To quit there, switch this off and close the window.
+        </p>
+      )}
       {window.privetOnWayland ? (
         <p>
           On Wayland, Privet cannot set a shortcut itself. To raise the window by a key, add a custom shortcut in your

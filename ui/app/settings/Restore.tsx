@@ -1,5 +1,5 @@
 // Restoring a backup, and the account of what came in and what stayed out.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LeftOutBecause, Restored, RestoreRequest } from "../../api/generated";
 import { act, call, Card, count, enumerated, Field, FilePicker, Form, Notice, toast, upload } from "../kit";
 import { pathText } from "../topics/TopicPath";
@@ -7,12 +7,13 @@ import { usualPath } from "./copies";
 import { counted, sentRecords } from "./ForgetLists";
 
 const REASONS: Record<LeftOutBecause, string> = {
-  hides_less: "since they would show something that is private here",
-  chosen_here: "since you have chosen otherwise here",
-  unusable: "since this version of Privet cannot use them",
+  hides_less: "Less was private when the backup was made. What is private here stays so.",
+  chosen_here: "You have chosen otherwise here.",
+  unusable: "This version of Privet cannot use all of the backup.",
 };
 
-const rules = (number: number) => count(number, "private topic or rule", "private topics and rules");
+const rules = (number: number) =>
+  count(number, "choice on a topic, site or word", "choices on topics, sites and words");
 
 /** A key of the settings file, such as `privacy.retention_days`, as words. */
 const settingName = (key: string) => (key === "encoder" ? "language model" : key.replace(/[._]/g, " "));
@@ -75,8 +76,10 @@ function Account({ of, again }: { of: Restored; again: (more: Partial<RestoreReq
     of.forgets && "What was forgotten before the backup stays out of later imports here too.",
     of.declined_forgets && `Some of what had been forgotten before the backup is in the history here, and stays.`,
   ];
+  const account = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => account.current?.scrollIntoView({ block: "nearest" }), [of]);
   return (
-    <>
+    <div class="stack tight account" ref={account}>
       <p role="status">{facts.filter(Boolean).join(" ")}</p>
       {of.forgotten_visits > 0 && (
         <Notice>
@@ -87,7 +90,7 @@ function Account({ of, again }: { of: Restored; again: (more: Partial<RestoreReq
       {of.choices_left_out.map(({ because, count, topics }) => (
         <Notice key={because}>
           <p>
-            Left out {REASONS[because]}: {rules(count)}
+            {REASONS[because]} Left out: {rules(count)}
             {topics.length > 0 && ` (${topics.map(pathText).join(", ")})`}.
           </p>
           {because === "hides_less" && <button onClick={() => again({ take_marks_off: true })}>Apply anyway</button>}
@@ -98,6 +101,6 @@ function Account({ of, again }: { of: Restored; again: (more: Partial<RestoreReq
           These settings differ in the backup, and stay as they are here: {enumerated(of.unapplied.map(settingName))}.
         </Notice>
       )}
-    </>
+    </div>
   );
 }

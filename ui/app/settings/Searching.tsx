@@ -41,7 +41,7 @@ function AddressBar() {
     >
       <ul class="small">
         <li>
-          <strong>Firefox:</strong> open Privet, right-click the address bar and choose “Add Privet”.
+          <strong>Firefox:</strong> open Privet’s page in Firefox, right-click the address bar and choose “Add Privet”.
         </li>
         <li>
           <strong>Chrome, Edge and their like:</strong> in the search engine settings, add a site search with the search

@@ -1,5 +1,5 @@
 // The first run: a download, a history, and what Privet made of it. Every step can be passed as it stands.
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Settings } from "../../api/generated";
 import { Import } from "../import/Import";
 import { act, call, Card, Icon, Loaded, navigate, Page, useCall, useLocation, useStatus } from "../kit";
@@ -79,6 +79,10 @@ export function Setup({ onDone }: { onDone: () => void }) {
   );
 }
 
+/** Its own button would otherwise lie behind the one that goes on without it. */
+const bringIntoView = ({ currentTarget }: { currentTarget: HTMLDetailsElement }) =>
+  currentTarget.open && currentTarget.scrollIntoView({ block: "nearest" });
+
 function Welcome({ settings }: { settings: Settings }) {
   const encoder = useStatus().profile?.encoder;
   return (
@@ -94,7 +98,7 @@ function Welcome({ settings }: { settings: Settings }) {
           <Encoder />
         )}
       </Card>
-      <details class="card" open={Boolean(settings.proxy) || undefined}>
+      <details class="card" onToggle={bringIntoView} open={Boolean(settings.proxy) || undefined}>
         <summary>Use Tor or another proxy</summary>
         <div class="stack tight">
           <p class="small muted">
@@ -103,7 +107,7 @@ function Welcome({ settings }: { settings: Settings }) {
           <ProxyForm proxy={settings.proxy} />
         </div>
       </details>
-      <details class="card">
+      <details class="card" onToggle={bringIntoView}>
         <summary>Restore a backup from another machine</summary>
         <div class="stack tight">
           <RestoreForm />
@@ -115,7 +119,10 @@ function Welcome({ settings }: { settings: Settings }) {
 
 /** The download goes on beside the later steps. */
 function Download() {
-  return useStatus().profile?.encoder.state === "ready" ? null : (
+  const isReady = useStatus().profile?.encoder.state === "ready";
+  // Were the card to go once it is ready, the buttons below would jump from under the pointer.
+  const [wasReady] = useState(isReady);
+  return isReady && wasReady ? null : (
     <Card
       title="Language model"
       lead={
@@ -124,7 +131,9 @@ function Download() {
         </>
       }
     >
-      <Encoder />
+      <div class="stack download">
+        <Encoder />
+      </div>
     </Card>
   );
 }
