@@ -70,32 +70,51 @@ pub(super) fn read_html(input: Input, sink: &mut Sink) -> Result<(), Fault> {
     close(open, &title)
 }
 
-/// Each address with its title, after any bullet or number. None, if the line is no item of a list of links.
-fn links_in(line: &str) -> Vec<(&str, &str)> {
+/// Without any bullet, number or tick box.
+fn item(line: &str) -> &str {
     let line = line.trim().trim_start_matches(['-', '*', '+', '•', ' ']);
     let line = line.trim_start_matches(char::is_numeric).strip_prefix(['.', ')']).unwrap_or(line);
-    let line = line.trim_start().trim_start_matches("[ ] ").trim_start_matches("[x] ");
-    let mut links = if line.starts_with('[') && line.contains("](") { markdown_links(line) } else { bare_links(line) };
+    line.trim_start().trim_start_matches("[ ] ").trim_start_matches("[x] ")
+}
+
+fn is_markdown(item: &str) -> bool {
+    item.starts_with('[') && item.contains("](")
+}
+
+fn is_mark(c: char) -> bool {
+    c.is_whitespace() || "|-–—:;,\"<>".contains(c)
+}
+
+/// Each address with its title. None, if the line is no item of a list of links.
+fn links_in(line: &str) -> Vec<(&str, &str)> {
+    let item = item(line);
+    let mut links = if is_markdown(item) { markdown_links(item).unwrap_or_default() } else { bare_links(item) };
     links.retain(|(url, title)| is_web(url) && title.len() <= LONGEST_NOTE);
     links
 }
 
-/// `[title](address "tooltip")`, with a short note at most.
-fn markdown_links(line: &str) -> Vec<(&str, &str)> {
-    let (mut links, mut rest) = (Vec::new(), line);
-    while let Some((title, after)) = rest.split_once('[').and_then(|(_, link)| link.split_once("](")) {
-        // An address may have brackets of its own.
-        let closes = |&(at, _): &(usize, &str)| after[..at].matches('(').count() == after[..at].matches(')').count();
-        let Some((end, _)) = after.match_indices(')').take(MOST_BRACKETS).find(closes) else { break };
-        links.push((after[..end].split(" \"").next().unwrap_or_default().trim_matches(['<', '>', ' ']), title));
+/// `[title](address "tooltip")`, once or more. A short note may follow after a dash or a colon, but no sentence.
+fn markdown_links(mut rest: &str) -> Option<Vec<(&str, &str)>> {
+    // The text up to here closes all the brackets that it opens, and no other.
+    let is_balanced = |text: &str, (open, close): (char, char)| {
+        let step = |depth: usize, c: char| (depth + usize::from(c == open)).checked_sub(usize::from(c == close));
+        text.chars().try_fold(0, step) == Some(0)
+    };
+    let mut links = Vec::new();
+    while let Some(link) = rest.trim_start_matches(is_mark).strip_prefix('[') {
+        let (title, after) = link.split_once("](").filter(|(title, _)| is_balanced(title, ('[', ']')))?;
+        let mut ends = after.match_indices(')').take(MOST_BRACKETS).map(|(end, _)| end);
+        let end = ends.find(|&end| is_balanced(&after[..end], ('(', ')')))?;
+        links.push((after[..end].split(" \"").next()?.trim_matches(['<', '>', ' ']), title));
         rest = &after[end + 1..];
     }
-    if rest.len() > LONGEST_NOTE { Vec::new() } else { links }
+    let note = rest.trim();
+    let is_note = note.starts_with(['-', '–', '—', ':', '|']) && note.len() <= LONGEST_NOTE;
+    (note.is_empty() || is_note).then_some(links).filter(|_| !note.contains("]("))
 }
 
 /// Addresses alone, or one at either end of its title.
 fn bare_links(line: &str) -> Vec<(&str, &str)> {
-    let is_mark = |c: char| c.is_whitespace() || "|-–—:;,\"<>".contains(c);
     let (line, parts_them) = (line.trim_matches(is_mark), [' ', '\t', '|', '"']);
     let words = line.split(parts_them).map(|word| word.trim_matches(is_mark)).filter(|word| !word.is_empty());
     if words.clone().all(is_web) {
@@ -108,13 +127,17 @@ fn bare_links(line: &str) -> Vec<(&str, &str)> {
 
 /// It may as well be a row of a table that has no header, or a paragraph.
 fn has_cells(line: &str) -> bool {
-    let is_parted = |word: &str| is_web(word) && word.contains([',', ';']);
-    let is_no_title = |cell: &str| !cell.contains(char::is_alphabetic) || !mentions(cell).dates.is_empty();
+    let line = item(line);
+    if is_markdown(line) {
+        return false;
+    }
+    let is_parted = |word: &str| is_web(word) && word.trim_matches(is_mark).contains([',', ';']);
+    let is_no_title = |cell: &str| cell.matches(char::is_alphabetic).count() <= 2 || !mentions(cell).dates.is_empty();
     let cells: Vec<_> = line.trim().split('\t').collect();
     line.split([' ', '\t']).any(is_parted)
         || line.matches([',', ';']).count() > 2
         || cells.len() > 2
-        || (cells.len() == 2 && cells.iter().any(|cell| !is_web(cell) && is_no_title(cell)))
+        || (cells.len() == 2 && cells.iter().all(|cell| is_web(cell) || is_no_title(cell)))
 }
 
 fn is_item(line: &str) -> bool {
@@ -124,9 +147,9 @@ fn is_item(line: &str) -> bool {
 /// How many lines of a heading stand above the list, if this is one: below them, four lines in five are links.
 pub(super) fn text_list_heading(head: &str) -> Option<usize> {
     let lines: Vec<_> = head.split(['\n', '\r']).filter(|line| is_item(line)).collect();
-    let heading = lines.iter().position(|line| line.contains("://"))?;
+    let heading = lines.iter().position(|line| !links_in(line).is_empty())?;
     let links: Vec<_> = lines.iter().filter(|line| !links_in(line).is_empty()).collect();
-    let (count, is_table) = (links.len(), 2 * links.iter().filter(|line| has_cells(line)).count() > links.len());
+    let (count, is_table) = (links.len(), 2 * links.iter().filter(|line| has_cells(line)).count() >= links.len());
     (!is_table && heading <= count.min(3) && (heading == 0 || count > 1) && 5 * count >= 4 * (lines.len() - heading))
         .then_some(heading)
 }

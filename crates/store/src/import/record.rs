@@ -114,6 +114,7 @@ impl Field {
 #[derive(Default)]
 pub(super) struct Record {
     values: [(Value, u8); FIELDS],
+    in_utc: [bool; FIELDS],
     pub is_bookmark: bool,
 }
 
@@ -139,9 +140,7 @@ impl Record {
         let slot = &mut self.values[field as usize];
         if rank > slot.1 && !value.is_null() && value.as_str().is_none_or(|text| !text.trim().is_empty()) {
             *slot = (value, rank);
-            if is_utc {
-                self.values[Field::Zone as usize] = ("UTC".into(), u8::MAX);
-            }
+            self.in_utc[field as usize] = is_utc;
         }
     }
 
@@ -227,14 +226,16 @@ impl Record {
     }
 
     fn time(&mut self, times: &Times) -> Result<Option<Timestamp>, Fault> {
+        let read_from = [Field::Time, Field::Date, Field::Added].into_iter().find(|&field| self.has(field));
+        let (zone, is_utc) = (self.take(Field::Zone), read_from.is_some_and(|field| self.in_utc[field as usize]));
         let (date, time) = (self.text(Field::Date, "date")?, self.text(Field::Time, "time")?);
         let added = self.text(Field::Added, "time")?.filter(|added| added != "0");
         let read = |times: &Times| match (&date, &time) {
             (Some(date), Some(time)) => times.read_parts(date, time).map(Some),
             _ => time.as_ref().or(date.as_ref()).or(added.as_ref()).map(|time| times.read(time)).transpose(),
         };
-        match self.text(Field::Zone, "timezone")? {
-            Some(zone) => times.in_zone(&zone, read),
+        match is_utc.then_some("UTC").or(zone.as_str()) {
+            Some(zone) => times.in_zone(zone, read),
             None => read(times),
         }
     }

@@ -34,8 +34,11 @@ impl Layout {
         let head = String::from_utf8_lossy(head).replace("\r\n", "\n");
         let candidates = b",;\t|".iter().flat_map(|&separator| {
             let mut cutter = Cutter::new(separator, false);
-            head.split(['\n', '\r']).take(LINES_SEARCHED).zip(1..).filter(|(line, _)| !line.contains("://")).map(
-                move |(line, header_line)| {
+            head.split(['\n', '\r'])
+                .take(LINES_SEARCHED)
+                .zip(1..)
+                .filter(|(line, _)| !line.trim_start_matches('"').starts_with("http"))
+                .map(move |(line, header_line)| {
                     let names = cutter.alone(line);
                     let spaced = names.iter().skip(1).all(|name| name.starts_with(' '));
                     let columns: Vec<_> = names.iter().map(|name| Field::named(name)).collect();
@@ -44,8 +47,7 @@ impl Layout {
                         None => ["note", "notes", "comment"].iter().any(|it| name.trim().eq_ignore_ascii_case(it)),
                     });
                     Self { separator, spaced, header_line, columns, is_undated }
-                },
-            )
+                })
         });
         candidates
             .filter(|layout| layout.has(Field::Url))

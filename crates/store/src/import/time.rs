@@ -1,7 +1,6 @@
 //! The time of a visit, however an export or a spreadsheet wrote it.
 
 use jiff::civil::{DateTime, Time, date};
-use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use privet_pages::dates::{Mentions, mentions};
@@ -36,12 +35,12 @@ impl Times {
     /// Reads with the zone that a record names apart. One that is not known is a fault only if it would matter.
     pub fn in_zone<T: PartialEq>(&self, name: &str, read: impl Fn(&Self) -> Result<T, Fault>) -> Result<T, Fault> {
         let read_in = |zone| read(&Self { zone, order: self.order });
-        let (name, parser) = (name.trim(), DateTimeParser::new());
-        // As a POSIX zone, UTC+09:00 would lie west of Greenwich.
-        let offset = ["UTC", "GMT"].iter().find_map(|utc| name.strip_prefix(utc)).filter(|rest| !rest.is_empty());
-        match parser.parse_time_zone(offset.unwrap_or(name)) {
-            Ok(zone) => read_in(zone),
-            Err(_) => match (read_in(TimeZone::UTC)?, read_in(TimeZone::fixed(Offset::constant(1)))?) {
+        let clock =
+            mentions(&format!("12:00 {}", name.replace(' ', ""))).clocks.pop().filter(|it| !it.has_unclear_zone);
+        let by_place = TimeZone::get(name.trim()).ok().filter(|_| name.contains('/'));
+        match by_place.or(clock.and_then(|clock| clock.zone)) {
+            Some(zone) => read_in(zone),
+            None => match (read_in(TimeZone::UTC)?, read_in(TimeZone::fixed(Offset::constant(1)))?) {
                 (time, other) if time == other => Ok(time),
                 _ => Err(Fault::Value { field: "timezone", wanted: "a zone such as Asia/Tokyo or +09:00" }),
             },

@@ -206,6 +206,10 @@ fn a_zone_in_the_header_or_in_a_column_counts() {
         "url,date,time,Timezone\nhttps://a.example/,2026-03-14,19:30,+09:00",
         "url,time,Time zone\nhttps://a.example/,2026-03-14 19:30,UTC+09:00",
         "url,time,tz\nhttps://a.example/,2026-03-14 19:30,Asia/Tokyo",
+        "url,time,tz\nhttps://a.example/,2026-03-14 19:30,UTC+9",
+        "url,time,tz\nhttps://a.example/,2026-03-14 19:30,JST",
+        "url,time,Date added (UTC),tz\nhttps://a.example/,2026-03-14 05:30,2026-01-01,GMT-5",
+        r#"{"url":"https://a.example/","time":"2026-03-14T10:30:00Z","timezone":{"name":"x"}}"#,
         "url,time,tz\nhttps://a.example/,1773484200,Tokyo Standard Time",
     ] {
         assert_eq!(only_visit(content).time.to_string(), "2026-03-14T10:30:00Z", "{content}");

@@ -82,9 +82,22 @@ fn a_list_of_links_is_never_one_document() {
         let links = read("i.txt", content);
         assert_eq!((links.len(), &links[0]), (3, &format!("{first} undated")), "{content}");
     }
-    for row in ["https://a.example/,Kilns,2026-03-14", "https://a.example/\t2026-03-14", "https://a.example/\t7\tlink"]
-    {
+    for row in [
+        "https://a.example/,Kilns,2026-03-14",
+        "https://a.example/\t2026-03-14",
+        "https://a.example/\t10:30 PM",
+        "https://a.example/\thttps://b.example/",
+        "https://a.example/\t7\tlink",
+    ] {
         assert!(listing_of(row)[0].starts_with("refused") && !listing_of(row)[0].contains("the header has"), "{row}");
+    }
+    assert_eq!(read("j.md", "-\t[Kilns, clay, glaze, and wheels](https://a.example/)")[0].split('"').count(), 3);
+    for note in [
+        "[Ann](https://a.example/) said so.",
+        "[TODO] use [this](https://a.example/)",
+        "[![CI](https://a.example/i)](https://a.example/)",
+    ] {
+        assert!(read("k.md", note)[0].starts_with("file:"), "{note}");
     }
     assert!(read("h.txt", "Fire slowly.\nhttps://a.example/")[0].starts_with("file:"));
     let note = "<title>Firing</title><p>Fire slowly, as <a href=https://a.example/>the guide to kilns</a> says.";
