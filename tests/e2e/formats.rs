@@ -73,6 +73,19 @@ fn the_first_search_after_an_upgrade_is_personalized() {
 }
 
 #[test]
+fn a_private_page_that_an_earlier_forget_left_without_words_stays_private() {
+    let user = user_of(2);
+    let db = rusqlite::Connection::open(user.folder.join("privet.db")).unwrap();
+    let sql = "UPDATE pages SET title = '', certainty = 0.99 WHERE title = 'Sourdough for beginners' RETURNING id, url";
+    let (page, url): (u32, String) = db.query_row(sql, [], |row| row.try_into()).unwrap();
+    db.execute_batch(&format!("DELETE FROM texts WHERE page = {page}; DELETE FROM vectors WHERE page = {page}"))
+        .unwrap();
+    drop(db);
+    let visit = user.json_lines(&["export"]).into_iter().find(|visit| visit["url"] == url).unwrap();
+    assert_eq!(visit["private"], true);
+}
+
+#[test]
 fn every_format_opens_whole() {
     for version in 1..=current_version() {
         let user = user_of(version);

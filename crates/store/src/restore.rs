@@ -142,6 +142,9 @@ impl Store {
             let doubtful = visits("private OR query NOTNULL OR version NOTNULL")?;
             forget.visits.extend(doubtful.into_iter().filter(|&(_, time)| paused.was_paused(time)));
             forget.visits.extend(visits("true")?.into_iter().filter(|&(_, time)| singles.was_paused(time)));
+            // By what the backup's own classifier and rules made of them.
+            let private = "SELECT id FROM pages WHERE withheld OR certainty > 0.5";
+            forget.private_pages.extend(rows(backup, private, [], |row| row.get(0).map(PageId))?);
             erase(backup, &forget, now)?;
         }
         let unforgotten = new_visits()?;
@@ -251,7 +254,8 @@ fn date_older_words(db: &Connection, backup: &Connection) -> Result<()> {
     let transaction = backup.unchecked_transaction()?;
     common_pages((db, backup), u32::MAX, |own, theirs| match merge(own.description(), theirs.description()) {
         Revision::Earlier => {
-            assign(backup, theirs.id, (i64::MIN, i64::MAX), theirs.description().words, || true).map(drop)
+            assign(backup, theirs.id, (i64::MIN, i64::MAX), (theirs.description().words, theirs.time), || true)
+                .map(drop)
         }
         _ => Ok(()),
     })?;
@@ -266,7 +270,7 @@ fn add_history(db: &Connection, backup: &Connection, now: Timestamp) -> Result<(
         let revision = merge(own.description(), theirs.description());
         let (Revision::Replace(words) | Revision::Retitle(words)) = revision else { return Ok(()) };
         if matches!(revision, Revision::Retitle(_)) {
-            assign(db, own.id, (i64::MIN, i64::MAX), own.description().words, || true)?;
+            assign(db, own.id, (i64::MIN, i64::MAX), (own.description().words, own.time), || true)?;
         }
         set_text(db, own.id, words.text)?;
         let sql = "UPDATE main.pages SET title = ?, provisional = ?, described = ?, withheld = 1, pending = 1,

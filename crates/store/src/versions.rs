@@ -11,28 +11,31 @@ use crate::wording::{Provenance, Words};
 pub(crate) const READ_AS_IT_IS: &str = "version ISNULL AND query ISNULL AND NOT private";
 
 /// The row for these words of the page. It is the same in any folder.
-pub(crate) fn version(db: &Connection, page: PageId, words: Words, withheld: bool) -> Result<PageId> {
+fn version(db: &Connection, page: PageId, (words, described): (Words, i64), withheld: bool) -> Result<PageId> {
     let own: i64 =
         db.prepare_cached("SELECT fingerprint FROM pages WHERE id = ?")?.query_row([page.0], |row| row.get(0))?;
     let fingerprint =
         Fingerprint::from_hash(blake3::hash(format!("{own}\n{}\n{}", words.title, words.text).as_bytes()));
     if let Some(known) = page_id(db, fingerprint)? {
+        db.prepare_cached("UPDATE pages SET described = min(described, ?) WHERE id = ?")?
+            .execute((described, known.0))?;
         return Ok(known);
     }
-    let sql = "INSERT INTO pages (fingerprint, is_query, withheld, revision, site, url, title, version_of)
-        SELECT ?, 0, ?, (SELECT max(revision) + 1 FROM pages), site, url, ?, id FROM pages WHERE id = ?";
-    db.prepare_cached(sql)?.execute((fingerprint.0, withheld, words.title, page.0))?;
+    let sql = "INSERT INTO pages (fingerprint, is_query, withheld, revision, site, url, title, described, version_of)
+        SELECT ?, 0, ?, (SELECT max(revision) + 1 FROM pages), site, url, ?, ?, id FROM pages WHERE id = ?";
+    db.prepare_cached(sql)?.execute((fingerprint.0, withheld, words.title, described, page.0))?;
     let version = PageId(db.last_insert_rowid() as u32);
     set_text(db, version, words.text)?;
     Ok(version)
 }
 
-/// Judges the page's visits of this time by these words from now on. Gives their row, unless there is no such visit.
+/// Judges the page's visits of this time by these words from now on. They come with the time when they were first seen.
+/// Gives their row, unless there is no such visit.
 pub(crate) fn assign(
     db: &Connection,
     page: PageId,
     (from, until): (i64, i64),
-    words: Words,
+    words: (Words, i64),
     withheld: impl FnOnce() -> bool,
 ) -> Result<Option<PageId>> {
     let meant = format!("WHERE page = ?1 AND time BETWEEN ?2 AND ?3 AND {READ_AS_IT_IS}");

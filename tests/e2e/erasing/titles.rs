@@ -61,6 +61,13 @@ fn forgetting_a_time_leaves_an_older_visit_the_words_that_it_read() {
         (&[("Rye bread", "", 900), ("Rye bread", TEXT, 500), ("Rye bread 2", "", 10)], "Rye bread", true, false),
         (&[("Rye bread", TEXT, 900), ("Rye bread", "A comment by vrexilon.", 10)], "Rye bread", false, true),
         (&[("Rye bread", "", 10), ("Rye bread", "", 900)], "Rye bread", false, false),
+        (&[("Rye bread", TEXT, 10), ("Rye bread", TEXT, 900)], "Rye bread", true, false),
+        (
+            &[("Rye bread", "", 900), ("Rye bread, vrexilon", "By vrexilon.", 20), ("Guitars", "", 10)],
+            "Rye bread",
+            false,
+            true,
+        ),
         (&[("", "", 900), ("Vrexilon", "", 20), ("(1) Vrexilon", "", 10)], "", false, true),
     ] {
         let (user, restored) = (reread(visits), alone());
@@ -88,10 +95,26 @@ fn a_result_that_is_opened_again_keeps_its_title_for_the_earlier_click() {
 
 #[test]
 fn a_private_page_that_loses_its_words_stays_private_in_another_folder() {
-    let (user, restored) = (reread(&[("", "", 900), (HIV, "", 10)]), alone());
+    let (user, restored, forgetful) = (reread(&[("", "", 900), (HIV, "", 10)]), alone(), alone());
+    forgetful.run(&["forget", "--since", "1h"]);
+    forgetful.feed(&["restore", &backup_of(&user)], PASSPHRASE);
     user.run(&["forget", "--since", "1h"]);
+    std::fs::remove_file(user.scratch.path().join("privet.backup")).unwrap();
     restored.feed(&["restore", &backup_of(&user)], PASSPHRASE);
-    assert_eq!([exported(&restored, "title"), exported(&restored, "private")], [json!([""]), json!([true])]);
+    for folder in [restored, forgetful] {
+        assert_eq!([exported(&folder, "title"), exported(&folder, "private")], [json!([""]), json!([true])]);
+    }
+}
+
+#[test]
+fn the_text_of_a_private_visit_does_not_come_to_describe_a_public_one() {
+    let (user, mut secret) = (alone(), read("https://video.example/7", "Chess openings", 900));
+    secret["text"] = "By vrexilon.".into();
+    let mut public = secret.clone();
+    (secret["private"], public["time"]) = (true.into(), read("", "", 10)["time"].clone());
+    [secret, public, read("https://video.example/7", "Chess openings", 500)].chunks(1).for_each(|it| user.import(it));
+    user.run(&["forget", "--since", "1h"]);
+    assert_eq!(user.files_with("rexilon"), [""; 0]);
 }
 
 #[test]

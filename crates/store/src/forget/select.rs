@@ -90,8 +90,9 @@ impl<'a> Selection<'a> {
     }
 
     fn select_reworded(&mut self, db: &Connection) -> Result<()> {
-        let sql =
-            "SELECT id, described, max(described, last_visit) FROM pages WHERE version_of ISNULL AND described >= ?";
+        let sql = "SELECT id, described,
+            max(described, iif(version_of ISNULL, last_visit, (SELECT ifnull(max(time), 0) FROM visits WHERE version = id)))
+            FROM pages WHERE described >= ?";
         let earliest = self.tombstones.spans.iter().map(|&(from, _)| from).min();
         for (page, described, last_seen) in rows(db, sql, [earliest], |row| row.try_into())? {
             // A row that was never described has no date, and only forgetting everything reaches it.

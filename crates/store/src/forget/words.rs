@@ -8,24 +8,29 @@ use crate::versions::{READ_AS_IT_IS, set_text};
 use crate::wording::{Provenance, subject_words};
 use crate::{Result, Tombstones};
 
-/// A page whose words were stored in a forgotten time, and not seen since.
+/// The visits that the row `?1` describes, be it a page or a version.
+const ITS_VISITS: &str = "((page = ?1 AND version ISNULL) OR version = ?1)";
+
+/// A page or a version whose words were stored in a forgotten time, and not seen since.
 pub(super) struct Reworded {
     pub page: PageId,
     /// The part of its words that is older.
     kept: Option<FirstWords>,
     /// Whether visits stay that lose more than a number in their title.
     pub is_poorer: bool,
+    /// Whether it can be judged again as it was before.
+    is_whole: bool,
 }
 
 impl Reworded {
     pub fn new(db: &Connection, page: PageId, forgotten: &Tombstones) -> Result<Self> {
         if forgotten.reach_the_start() {
-            return Ok(Self { page, kept: None, is_poorer: false });
+            return Ok(Self { page, kept: None, is_poorer: false, is_whole: false });
         }
         let sql = format!(
             "SELECT title, EXISTS (SELECT 1 FROM texts WHERE page = id),
-             (SELECT min(time) FROM visits WHERE page = id AND version ISNULL),
-             (SELECT min(time) FROM visits WHERE page = id AND {READ_AS_IT_IS}) FROM pages WHERE id = ?"
+             (SELECT min(time) FROM visits WHERE {ITS_VISITS}),
+             (SELECT min(time) FROM visits WHERE page = id AND {READ_AS_IT_IS}) FROM pages WHERE id = ?1"
         );
         let (title, has_text, first_visit, first_public): (String, bool, _, _) =
             db.prepare_cached(&sql)?.query_row([page.0], |row| row.try_into())?;
@@ -35,14 +40,18 @@ impl Reworded {
         let kept = FirstWords::of(db, page)?.filter(|it| !forgotten.forgot_time(it.titled) && may_describe(it));
         let kept = kept.map(|it| FirstWords { text_since: staying(it.text_since), ..it });
         let (kept_title, text_since) = kept.as_ref().map_or(("", None), |it| (&*it.title, it.text_since));
-        let loses_words = subject_words(kept_title) != subject_words(&title) || (has_text && text_since.is_none());
-        Ok(Self { page, is_poorer: loses_words && staying(first_visit).is_some(), kept })
+        let loses_text = has_text && text_since.is_none();
+        let is_poorer =
+            (loses_text || subject_words(kept_title) != subject_words(&title)) && staying(first_visit).is_some();
+        Ok(Self { page, is_poorer, is_whole: !loses_text && !title.is_empty() && kept_title == title, kept })
     }
 
     /// What `was_private` cannot be judged again by the words that are left, so its visits stay private.
     pub fn erase(&self, db: &Connection, was_private: bool) -> Result<()> {
         let (page, kept) = (self.page, self.kept.as_ref());
+        // A version's fingerprint is a hash of its words.
         let sql = "UPDATE pages SET title = ?, provisional = ?, described = ifnull(?, described), pending = 1,
+            fingerprint = iif(version_of ISNULL, fingerprint, random()),
             revision = (SELECT max(revision) + 1 FROM pages) WHERE id = ? AND NOT is_query AND described != 0";
         let (title, provenance) = kept.map_or(("", Provenance::PublicVisit), |it| (&it.title, it.provenance));
         let described = kept.and_then(|it| it.text_since.max(Some(it.titled)));
@@ -53,8 +62,8 @@ impl Reworded {
         if kept.is_none_or(|it| it.text_since.is_none()) {
             set_text(db, page, "")?;
         }
-        if was_private && self.is_poorer {
-            db.prepare_cached("UPDATE visits SET private = 1 WHERE page = ? AND version ISNULL")?.execute([page.0])?;
+        if was_private && !self.is_whole {
+            db.prepare_cached(&format!("UPDATE visits SET private = 1 WHERE {ITS_VISITS}"))?.execute([page.0])?;
         }
         kept.map_or(Ok(()), |it| it.save(db, page))
     }

@@ -43,6 +43,32 @@ impl PageRow {
     fn titled(&self) -> i64 {
         self.first.as_ref().filter(|it| it.provenance == self.provenance).map_or(self.described, |it| it.titled)
     }
+
+    /// What is older than `described` in the words that the page keeps, once it has seen the `new` ones.
+    fn first_words(
+        &self,
+        known_text: &str,
+        new: (Words, Provenance, i64),
+        kept: Words,
+        described: i64,
+    ) -> Option<FirstWords> {
+        let (new, provenance, time) = new;
+        let known_since = self.first.as_ref().and_then(|first| first.text_since).unwrap_or(self.described);
+        // A weaker source's text may be a private visit's, which must not outlast a forget.
+        let texts = [(known_text, self.provenance, known_since), (new.text, provenance, time)].into_iter();
+        let same_texts =
+            texts.filter(|&(text, source, _)| !text.is_empty() && text == kept.text && source >= provenance);
+        let text_since = same_texts.map(|(_, _, since)| since).min();
+        let noted = self.first.as_deref().map(|it| (&*it.title, it.provenance, it.titled));
+        let titles = [(&*self.title, self.provenance, self.described), (new.title, provenance, time)].into_iter();
+        let seen = titles.chain(noted).map(|(title, provenance, titled)| FirstWords {
+            title: title.into(),
+            provenance,
+            titled,
+            text_since,
+        });
+        FirstWords::among(seen, kept.title, described)
+    }
 }
 
 #[derive(Default)]
@@ -221,27 +247,21 @@ impl<'a, 'v> Batch<'a, 'v> {
         let known = Words { title: &page.title, text: &known_text };
         let was_read = page.provenance == Provenance::PublicVisit;
         let newest = if was_read { self.newest_public_visit(page.id)?.max(time) } else { time };
-        let text_since = page.first.as_ref().and_then(|first| first.text_since).unwrap_or(page.described);
-        let first_words = |words: Words, described| {
-            let text_since =
-                (!words.text.is_empty()).then_some(if words.text == known.text { text_since } else { described });
-            let noted = page.first.as_deref().map(|it| (&*it.title, it.provenance, it.titled));
-            let seen = [(known.title, page.provenance, page.described), (new.title, by.provenance(), time)];
-            let seen = seen.into_iter().chain(noted).map(|(title, provenance, titled)| FirstWords {
-                title: title.into(),
-                provenance,
-                titled,
-                text_since,
-            });
-            FirstWords::among(seen, words.title, described)
-        };
+        let first_words =
+            |words, described| page.first_words(known.text, (new, by.provenance(), time), words, described);
         let words =
             match revise((known, page.provenance), new, by, if time < newest { Age::Older } else { Age::Newest }) {
                 Revision::Keep => return self.note(page.id, first_words(known, page.described)),
-                Revision::Earlier => return self.assign_version(page.id, address, (time, time), new),
+                Revision::Earlier => return self.assign_version(page.id, address, (time, time), (new, time), None),
                 Revision::Retitle(words) => {
                     let from = self.retitled.insert(page.id, time).unwrap_or(i64::MIN);
-                    self.assign_version(page.id, address, (from, time - 1), known)?;
+                    self.assign_version(
+                        page.id,
+                        address,
+                        (from, time - 1),
+                        (known, page.described),
+                        page.first.as_deref(),
+                    )?;
                     words
                 }
                 Revision::Replace(words) => words,
@@ -269,9 +289,17 @@ impl<'a, 'v> Batch<'a, 'v> {
         Ok(self.db.prepare_cached(sql)?.query_row([page.0], |row| row.get(0)).optional()?.unwrap_or(i64::MIN))
     }
 
-    fn assign_version(&mut self, page: PageId, address: &Address, times: (i64, i64), words: Words) -> Result<()> {
+    fn assign_version(
+        &mut self,
+        page: PageId,
+        address: &Address,
+        times: (i64, i64),
+        (words, described): (Words, i64),
+        first: Option<&FirstWords>,
+    ) -> Result<()> {
         let withheld = || self.judge.withholds(address, words.title, words.text, None);
-        if let Some(version) = assign(self.db, page, times, words, withheld)? {
+        if let Some(version) = assign(self.db, page, times, (words, described), withheld)? {
+            first.map_or(Ok(()), |first| first.save(self.db, version))?;
             // Its row may be new, and has taken the next revision then.
             self.revision += 1;
             self.growth.entry(version).or_default();

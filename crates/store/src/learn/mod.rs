@@ -41,6 +41,7 @@ impl Store {
         let mut learned = Learned { visits: vec![(PageId(0), false); visits.len()], touched: Vec::new() };
         let mut rows = Rows::default();
         let mut order: Vec<_> = (0..visits.len()).collect();
+        order.sort_by_key(|&index| visits[index].time);
         if visits.len() > UNDIVIDED {
             self.make_room()?;
             // New pages first, then the others by their rows, so that each transaction writes one part of the tables.
@@ -51,7 +52,7 @@ impl Store {
                     .map(|visit| Ok(rows.find(db, &visit.address)?.map(|row| row.id)))
                     .collect::<Result<Vec<_>>>()
             })?;
-            order.sort_by_key(|&index| (pages[index], visits[index].time));
+            order.sort_by_key(|&index| pages[index]);
         }
         let mut order = order.into_iter();
         while order.len() > 0 {

@@ -11,3 +11,10 @@ CREATE TABLE first_words (
 CREATE TRIGGER drop_first_words AFTER UPDATE OF title ON pages BEGIN
     DELETE FROM first_words WHERE page = new.id;
 END;
+
+-- An earlier forget left these pages without words, and private only by a classification that cannot be made again.
+CREATE TEMP TABLE blanked AS SELECT id FROM pages
+WHERE title = '' AND described != 0 AND NOT pending AND (withheld OR certainty > 0.5) AND id NOT IN (SELECT page FROM vectors);
+UPDATE visits SET private = 1 WHERE page IN blanked AND version ISNULL;
+UPDATE pages SET private_weight = private_weight + weight, weight = 0 WHERE id IN blanked;
+DROP TABLE blanked;
