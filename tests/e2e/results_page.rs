@@ -123,6 +123,18 @@ fn thumbnails_are_the_same_for_every_profile_and_are_in_the_ledger() {
 }
 
 #[test]
+fn each_thumbnail_that_never_left_is_called_unsent() {
+    let user = User::new(&gallery().0);
+    let app = user.serve();
+    let view = app.search_view(json!({ "query": "jaguar !images" }));
+    app.call("change_settings", json!({ "proxy": format!("socks5://127.0.0.1:{}", free_port()) }));
+    pictures(&app, &view, true);
+    let ledger = app.call("ledger", json!({ "before": null, "show_private": true }));
+    let thumbnails = ledger["entries"].as_array().unwrap().iter().filter(|it| it["purpose"] == "thumbnail");
+    assert_eq!(Vec::from_iter(thumbnails.map(|entry| &entry["unsent"])), [true; 4]);
+}
+
+#[test]
 fn a_private_querys_thumbnails_wait_for_consent_and_stay_off_the_screen() {
     let (config, fetched) = gallery();
     let user = User::new(&config);

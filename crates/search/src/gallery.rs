@@ -55,9 +55,9 @@ impl Gallery {
         let trace = state.row.map_or(Trace::InMemory, |row| Trace::Stored(Some(row)));
         fetching.asked.extend(wanted.iter().map(|(url, _)| url.clone()));
         fetching.tasks.spawn(async move {
-            let (ledger, client, arrived) = (&context.ledger.recorder(trace), &client, &arrived);
+            let (ledger, client, arrived) = (&context.ledger, &client, &arrived);
             let fetch = |(url, thumbnail)| async move {
-                let picture = client.thumbnail(ledger, &thumbnail).await.ok();
+                let picture = client.thumbnail(&ledger.recorder(trace), &thumbnail).await.ok();
                 arrived.send_modify(|pictures| drop(pictures.insert(url, picture)));
             };
             stream::iter(wanted).for_each_concurrent(AT_ONCE, fetch).await;
