@@ -97,6 +97,13 @@ test("Back keeps the search, its filters and its place, but not a private search
   await sees("left out until you press");
   assert.equal(await box.inputValue(), "");
   assert.doesNotMatch(await page.evaluate<string>("location.href + JSON.stringify(history.state)"), /diabetes/);
+
+  await press("Show private");
+  await box.fill(`${PLANTED} diabetes`);
+  await sees("2 pages found");
+  await press("Hide private");
+  await sees("left out until you press");
+  assert.equal(await box.inputValue(), "");
 });
 
 test("typing is answered with no pause, by one call at a time, and nothing of a private search is kept", async () => {

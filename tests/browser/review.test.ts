@@ -60,6 +60,10 @@ test("the review list has the least certain page first, and an answer can be tak
   await press("Remove cook.example");
   await press("Kidney bean chilli isn’t private");
   await row("chilli").waitFor({ state: "detached" });
+  // As the second half of a double click does.
+  await row("HIV").getByRole("button", { name: /isn’t private$/ }).dispatchEvent("click", { detail: 2 });
+  await page.reload();
+  await press("Show them");
   await row("HIV").waitFor();
 });
 

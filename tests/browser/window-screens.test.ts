@@ -81,6 +81,19 @@ test("the slider follows the real pointer, is saved when let go, and moves by ke
   await eventually(async () => assert.deepEqual([await level(), await thumb()], [4, "4"]), 30);
 });
 
+test("a real click on a lock in the tree reaches the lock, and not the scrollbar", async () => {
+  await reach("[role=treeitem]", { go: "/topics" });
+  const marked = async () => JSON.stringify(await window.call("choices", { show_private: true }));
+  const before = await marked();
+  await window.point(".topic-tree li .clip");
+  await window.point(".topic-tree li .lock");
+  // The scrollbar widens once the pointer is near.
+  await xdotool("sleep", "0.6", "click", "1");
+  await eventually(async () => assert.notEqual(await marked(), before), 30);
+  await window.press("Undo");
+  await eventually(async () => assert.equal(await marked(), before), 30);
+});
+
 test("the treemap's areas follow the reading, and a real click leads into a tile and out again", async () => {
   await reach(".treemap", { go: "/topics" });
   const shares = await window.evaluate(() => {

@@ -78,6 +78,21 @@ fn matches_are_filtered_and_paged() {
 }
 
 #[test]
+fn a_page_between_two_dates_is_dated_by_its_visit_there() {
+    let user = User::new("engines = []");
+    let on = |url, day| json!({ "url": url, "title": "Teapots", "time": format!("2026-{day}T10:00:00Z") });
+    user.import(&[
+        on("https://a.example/", "03-02"),
+        on("https://b.example/", "03-09"),
+        on("https://a.example/", "06-01"),
+    ]);
+    let march =
+        json!({ "words": "", "since": "2026-03-01T00:00:00Z", "until": "2026-04-01T00:00:00Z", "show_private": false });
+    let found = user.call("search_history", march);
+    assert_eq!(column(&found["pages"], "last_visit"), ["2026-03-09T10:00:00Z", "2026-03-02T10:00:00Z"]);
+}
+
+#[test]
 fn a_word_that_no_page_has_is_not_taken_for_a_slip_beside_web_results() {
     let user = reader("engines = []");
     user.import(&[visit("https://cake.example/", "This cake came out well", "")]);

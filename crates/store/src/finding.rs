@@ -17,11 +17,10 @@ impl Store {
     }
 
     /// The pages with a visit at `since` or later and before `until`, in the order of their ids. Each comes with the
-    /// millisecond of its last visit of all.
+    /// millisecond of its last visit in that time.
     pub fn visited_between(&self, since: Option<Timestamp>, until: Option<Timestamp>) -> Result<Vec<(PageId, i64)>> {
-        let sql = "SELECT id, last_visit FROM pages WHERE NOT is_query AND last_visit >= ?1
-            AND (last_visit < ?2 OR EXISTS (SELECT 1 FROM visits WHERE page = pages.id AND time >= ?1 AND time < ?2))
-            ORDER BY id";
+        let sql = "SELECT id, iif(last_visit < ?2, last_visit, (SELECT max(time) FROM visits WHERE page = pages.id AND time < ?2)) AS latest
+            FROM pages WHERE NOT is_query AND last_visit >= ?1 AND latest >= ?1 ORDER BY id";
         let span =
             (since.map_or(i64::MIN, Timestamp::as_millisecond), until.map_or(i64::MAX, Timestamp::as_millisecond));
         self.read(|db| rows(db, sql, span, |row| Ok((PageId(row.get(0)?), row.get(1)?))))

@@ -17,6 +17,8 @@ export const watch = (url: string, only_feed: boolean) =>
       (found?.standing === "private" ? " It is private, so it shows with “Show private”." : ""),
   );
 
+const bare = (url: string) => url.toLowerCase().replace(/^(https?:\/\/)?(www\.)?|\/$/g, "");
+
 interface Props {
   title: string;
   lead: string;
@@ -39,13 +41,13 @@ export function WatchList({ title, lead, feeds = false, label, placeholder, chil
       await call("check_watched_sites", { due_only });
       return call("watched_sites", { show_private });
     };
-    // An address that was typed as a page may turn out to be a feed, and so leave this list.
-    const hasMoved = (sites: WatchedSite[]) =>
-      !feeds && sites.some(({ url, only_feed }) => only_feed && added && url.includes(added));
     const message = (sites: WatchedSite[]) => {
       if (!added) return outcome(sites.filter(belongs));
-      if (hasMoved(sites)) return "That is a feed. It is listed under Feeds.";
-      return show_private || sites.length > (all.data?.length ?? 0)
+      const site = sites.find(({ url }) => bare(url) === bare(added));
+      if (site?.trouble) return outcome([site]);
+      // An address that was typed as a page may turn out to be a feed, and so leave this list.
+      if (site?.only_feed && !feeds) return "That is a feed. It is listed under Feeds.";
+      return site || show_private || sites.length > (all.data?.length ?? 0)
         ? "Checked."
         : "Checked. A private address is listed only with “Show private”.";
     };

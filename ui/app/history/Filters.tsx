@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { act, call, Select } from "../kit";
 import { useTopicChoice } from "../review/TopicField";
 import { pathText } from "../topics/TopicPath";
@@ -19,6 +19,7 @@ export function Filters({ search, onChange }: { search: Search; onChange: (chang
     defaultValue: search[name],
     onChange: ({ currentTarget }: { currentTarget: HTMLInputElement }) => onChange({ [name]: currentTarget.value }),
   });
+  const day = (name: "from" | "to") => ({ ...field(name), onInput: field(name).onChange });
   const [cleared, setCleared] = useState(0);
   const clear = () => {
     setCleared(cleared + 1);
@@ -29,8 +30,8 @@ export function Filters({ search, onChange }: { search: Search; onChange: (chang
       <Select label="Time" value={search.period} options={PERIODS} onChange={(period) => onChange({ period })} />
       {search.period === "dates" && (
         <>
-          <input type="date" aria-label="From" {...field("from")} />
-          <input type="date" aria-label="To" {...field("to")} />
+          <input type="date" aria-label="From" {...day("from")} />
+          <input type="date" aria-label="To" {...day("to")} />
         </>
       )}
       <TopicFilter topic={search.topic} onChange={(topic) => onChange({ topic })} />
@@ -42,9 +43,12 @@ export function Filters({ search, onChange }: { search: Search; onChange: (chang
 
 /** What is typed stands for the topic that fits it best. */
 function TopicFilter({ topic, onChange }: { topic: string; onChange: (path: string) => void }) {
+  // "Clear filters" takes the focus first, and must not be undone by the answer to that.
+  const isGone = useRef(false);
+  useLayoutEffect(() => () => void (isGone.current = true), []);
   const { input, list, typed, pick, close } = useTopicChoice({
     initial: pathText(topic),
-    onPick: (path) => (close(), onChange(path)),
+    onPick: (path) => (close(), isGone.current || onChange(path)),
   });
   const pickBest = async () => pick((await call("find_topics", { typed, page: null }))[0] ?? typed.trim());
   const settle = () => (typed === pathText(topic) ? close() : void act(pickBest));

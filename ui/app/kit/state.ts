@@ -1,4 +1,5 @@
 // What all views share.
+import { useLayoutEffect, useState } from "preact/hooks";
 import { call } from "../../api/client";
 import type { Status } from "../../api/generated";
 import { createStore } from "./store";
@@ -6,6 +7,14 @@ import { createStore } from "./store";
 /** Never stored: each new page, and each raising of the window, starts with private things hidden. */
 export const showPrivate = createStore(false);
 export const useShowPrivate = showPrivate.use;
+
+/** How often private things have been hidden again. */
+export function useHidings(): number {
+  const [hidings, setHidings] = useState(0);
+  const isShowing = useShowPrivate();
+  useLayoutEffect(() => (isShowing ? () => setHidings((count) => count + 1) : undefined), [isShowing]);
+  return hidings;
+}
 
 export const status = createStore<Status | undefined>(undefined);
 

@@ -41,7 +41,11 @@ function Part({ offset }: { offset: number }) {
               <PageRow key={page.id} page={page} when={ago(page.last_visit)}>
                 <p class="row small">
                   <span class="grow">{why}</span>
-                  <button aria-label={`${page.title} isn’t private`} onClick={() => notPrivate({ url: page.url })}>
+                  <button
+                    aria-label={`${page.title} isn’t private`}
+                    // The second click of a double one lands on the row that has moved up.
+                    onClick={({ detail }) => detail < 2 && notPrivate({ url: page.url })}
+                  >
                     This isn’t private
                   </button>
                 </p>

@@ -31,8 +31,11 @@ export function useTopicChoice(options: { initial?: string; page?: PageId; onPic
     onKeyDown: (event: KeyboardEvent) => {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       const path = step && paths[at + step];
+      if (event.key === "Escape") setSought("");
       if (step) event.preventDefault();
-      if (path) setTyped(pathText(path));
+      if (!path) return;
+      setTyped(pathText(path));
+      document.getElementById(`${id}-${at + step}`)?.scrollIntoView({ block: "nearest" });
     },
   } as const;
   const list = (

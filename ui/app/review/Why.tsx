@@ -7,7 +7,7 @@ import { startSearch } from "../search/request";
 export const notPrivate = (matter: Matter, whole_site = false) =>
   act(
     () => call("not_private", { matter, whole_site }),
-    `This ${whole_site ? "site" : "query" in matter ? "search" : "page"} is no longer private.`,
+    `${whole_site ? "The site" : "query" in matter ? "This search" : "It"} is no longer private.`,
     undoChoices,
   );
 

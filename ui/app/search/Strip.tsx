@@ -32,7 +32,7 @@ export function Strip({ view }: { view: SearchView }) {
               <Hinted request={hinted[0]} view={view} />.
             </>
           ) : (
-            `Only your query was sent, to ${recipients(sent)}.`
+            `Only your query ${view.lens || sent.some(({ filters }) => filters) ? "and its filters were" : "was"} sent, to ${recipients(sent)}.`
           )}
           {sent.length > 0 && awaited.length > 0 && ` Privet is also asking ${enumerated(awaited.map(engineName))}.`}
           {view.pages.flat().some((result) => result.has_thumbnail) &&

@@ -27,14 +27,16 @@ export interface Route {
   view: ComponentType;
   name?: string;
   forGuests?: boolean;
+  /** What was typed or chosen there may be private, so "Hide private" starts it afresh. */
+  clearsOnHide?: boolean;
 }
 
 export const SCREENS: Route[] = [
   { path: "/", view: Start, name: "Search", forGuests: true },
   { path: "/search", view: Results, forGuests: true },
   { path: "/read", view: Reader },
-  { path: "/topics", view: Editor, name: "Topics" },
-  { path: "/history", view: History, name: "History" },
+  { path: "/topics", view: Editor, name: "Topics", clearsOnHide: true },
+  { path: "/history", view: History, name: "History", clearsOnHide: true },
   { path: "/history/text", view: KeptText },
   { path: "/history/private", view: Review },
   { path: "/ledger", view: Ledger, name: "Sent" },

@@ -1,4 +1,4 @@
-import { changeSettings, Slider } from "../kit";
+import { act, call, Slider } from "../kit";
 
 const LEVELS = [
   ["No hints", "Engines get your query alone. Results are still ranked here."],
@@ -10,6 +10,7 @@ const LEVELS = [
 
 /** Sets the risk limit and each engine's budget of topics. */
 export function PrivacyLevel({ level }: { level: number }) {
+  const set = (level: number) => call("change_settings", { privacy: { level } });
   return (
     <Slider
       label="Hints"
@@ -17,7 +18,13 @@ export function PrivacyLevel({ level }: { level: number }) {
       range={[0, LEVELS.length - 1, 1]}
       name={(level) => LEVELS[level]?.[0] ?? ""}
       hint={(level) => LEVELS[level]?.[1]}
-      onChange={(level) => changeSettings({ privacy: { level } })}
+      onChange={(chosen) =>
+        act(
+          () => set(chosen),
+          "Saved.",
+          () => set(level),
+        )
+      }
     />
   );
 }

@@ -134,7 +134,12 @@ impl Finder {
         let mut shown: Vec<_> = matches.iter().filter(|found| found.is_shown).copied().collect();
         let places = shown.len();
         let part = shown.drain((*offset).min(places)..offset.saturating_add(PAGE).min(places)).collect::<Vec<_>>();
-        let pages = self.views(&part, &question)?;
+        let mut pages = self.views(&part, &question)?;
+        // A later visit would seem to lie outside the dates that were asked for.
+        for page in pages.iter_mut().filter(|_| until.is_some()) {
+            let within = visited.and_then(|all| Some(all[all.binary_search_by_key(&page.id, |it| it.0).ok()?].1));
+            page.last_visit = within.and_then(|time| Timestamp::from_millisecond(time).ok()).unwrap_or(page.last_visit);
+        }
         let total = places - (part.len() - pages.len());
         Ok(FoundPages {
             offset: *offset,
