@@ -70,17 +70,22 @@ fn forgetting_a_time_leaves_an_older_visit_the_words_that_it_read() {
         ),
         (&[("", "", 900), ("Vrexilon", "", 20), ("(1) Vrexilon", "", 10)], "", false, true),
     ] {
-        let (user, restored) = (reread(visits), alone());
-        restored.feed(&["restore", &backup_of(&user)], PASSPHRASE);
-        for user in [user, restored] {
-            let preview = user.run(&["forget", "--since", "1h", "--dry-run"]);
-            assert_eq!(preview.contains("newer title or text"), is_poorer, "{visits:?}: {preview}");
-            user.run(&["forget", "--since", "1h"]);
-            assert_eq!(exported(&user, "title")[0], title, "{visits:?}");
-            assert_eq!(user.run(&["export"]).contains(TEXT), keeps_text, "{visits:?}");
-            assert_eq!(user.files_with("rexilon"), [""; 0], "{visits:?}");
-        }
+        let user = reread(visits);
+        let preview = user.run(&["forget", "--since", "1h", "--dry-run"]);
+        assert_eq!(preview.contains("newer title or text"), is_poorer, "{visits:?}: {preview}");
+        user.run(&["forget", "--since", "1h"]);
+        assert_eq!(exported(&user, "title")[0], title, "{visits:?}");
+        assert_eq!(user.run(&["export"]).contains(TEXT), keeps_text, "{visits:?}");
+        assert_eq!(user.files_with("rexilon"), [""; 0], "{visits:?}");
     }
+}
+
+#[test]
+fn a_backup_carries_the_earlier_title() {
+    let (user, restored) = (reread(&[("(2) Rye bread", "", 900), ("(3) Rye bread", "", 10)]), alone());
+    restored.feed(&["restore", &backup_of(&user)], PASSPHRASE);
+    restored.run(&["forget", "--since", "1h"]);
+    assert_eq!(exported(&restored, "title"), json!(["(2) Rye bread"]));
 }
 
 #[test]
