@@ -162,16 +162,25 @@ fn opensearch() -> Peer {
 #[ignore = "needs OpenSearch: make test-peers"]
 fn heavy_peer_opensearch_takes_the_profile_as_boosts() {
     let cluster = opensearch();
-    // The cars come first for anyone, since they have the word more often.
-    let car = ("Jaguar saloon road test", "The Jaguar car has a V8 engine, leather seats and a quick gearbox.");
+    // These come first for anyone, since they have the word more often. They differ, so the query is ambiguous.
+    let others = [
+        "The Jaguar car has a V8 engine, leather seats and a quick gearbox.",
+        "The Jaguar guitar has a short scale, two pickups and a floating tremolo.",
+        "The Jaguar console by Atari plays cartridges with a large keypad.",
+        "The Jaguar jet flew ground attacks for Britain, France and India.",
+        "The Jaguar release of Mac OS brought a chat program and spam filter.",
+        "The Jaguar supercomputer at Oak Ridge simulated climate and fusion.",
+    ];
+    let others = others.map(|body| ("Jaguar", body));
     let cat =
         ("The jaguar at home", "A big cat of the rainforest. Wildlife rangers track these wild animals and mammals.");
     let owl = ("Owls at home", "Wildlife rangers track wild animals, mammals and big cats.");
-    let documents = [car; 17].into_iter().chain([cat; 8]).chain([owl]).enumerate().map(|(number, (title, body))| {
-        let document =
-            json!({ "page": { "link": format!("https://docs.example/{number}") }, "title": title, "body": body });
-        format!("{{\"index\": {{}}}}\n{document}\n")
-    });
+    let documents =
+        others.into_iter().cycle().take(17).chain([cat; 8]).chain([owl]).enumerate().map(|(number, (title, body))| {
+            let document =
+                json!({ "page": { "link": format!("https://docs.example/{number}") }, "title": title, "body": body });
+            format!("{{\"index\": {{}}}}\n{document}\n")
+        });
     let documents: String = documents.collect();
     eventually(|| {
         let request = http().post(format!("{}/docs/_bulk?refresh=true", cluster.url()));
@@ -190,7 +199,7 @@ fn heavy_peer_opensearch_takes_the_profile_as_boosts() {
     let search = |page: u8| user.call("search_json", json!({ "query": "jaguar", "page": page }));
     let tally = |found: &Value| {
         let titles = column(&found["results"], "title");
-        [car, cat, owl].map(|(wanted, _)| titles.iter().filter(|title| **title == wanted).count())
+        [others[0], cat, owl].map(|(wanted, _)| titles.iter().filter(|title| **title == wanted).count())
     };
     assert_eq!([tally(&search(1)), tally(&search(2))], [[17, 3, 0], [0, 5, 0]]);
 
