@@ -20,12 +20,14 @@ pub(super) struct Reworded {
     pub is_poorer: bool,
     /// Whether it can be judged again as it was before.
     is_whole: bool,
+    /// A page that stays for a watch alone keeps its classification, since its address would not show it private.
+    keeps_visits: bool,
 }
 
 impl Reworded {
     pub fn new(db: &Connection, page: PageId, forgotten: &Tombstones) -> Result<Self> {
         if forgotten.reach_the_start() {
-            return Ok(Self { page, kept: None, is_poorer: false, is_whole: false });
+            return Ok(Self { page, kept: None, is_poorer: false, is_whole: false, keeps_visits: false });
         }
         let sql = format!(
             "SELECT title, EXISTS (SELECT 1 FROM texts WHERE page = id),
@@ -41,21 +43,23 @@ impl Reworded {
         let kept = kept.map(|it| FirstWords { text_since: staying(it.text_since), ..it });
         let (kept_title, text_since) = kept.as_ref().map_or(("", None), |it| (&*it.title, it.text_since));
         let loses_text = has_text && text_since.is_none();
-        let is_poorer =
-            (loses_text || subject_words(kept_title) != subject_words(&title)) && staying(first_visit).is_some();
-        Ok(Self { page, is_poorer, is_whole: !loses_text && !title.is_empty() && kept_title == title, kept })
+        let keeps_visits = staying(first_visit).is_some();
+        let is_poorer = keeps_visits && (loses_text || subject_words(kept_title) != subject_words(&title));
+        let is_whole = !loses_text && !title.is_empty() && kept_title == title;
+        Ok(Self { page, kept, is_poorer, is_whole, keeps_visits })
     }
 
     /// What `was_private` cannot be judged again by the words that are left, so its visits stay private.
     pub fn erase(&self, db: &Connection, was_private: bool) -> Result<()> {
         let (page, kept) = (self.page, self.kept.as_ref());
         // A version's fingerprint is a hash of its words.
-        let sql = "UPDATE pages SET title = ?, provisional = ?, described = ifnull(?, described), pending = 1,
+        let sql =
+            "UPDATE pages SET title = ?, provisional = ?, described = ifnull(?, described), pending = pending OR ?,
             fingerprint = iif(version_of ISNULL, fingerprint, random()),
             revision = (SELECT max(revision) + 1 FROM pages) WHERE id = ? AND NOT is_query AND described != 0";
         let (title, provenance) = kept.map_or(("", Provenance::PublicVisit), |it| (&it.title, it.provenance));
         let described = kept.and_then(|it| it.text_since.max(Some(it.titled)));
-        if db.prepare_cached(sql)?.execute((title, provenance, described, page.0))? == 0 {
+        if db.prepare_cached(sql)?.execute((title, provenance, described, self.keeps_visits, page.0))? == 0 {
             return Ok(());
         }
         db.prepare_cached("DELETE FROM vectors WHERE page = ?")?.execute([page.0])?;
