@@ -40,6 +40,8 @@ impl FromSql for Provenance {
 pub(crate) enum Arrival {
     Visit(Wording),
     Click,
+    /// The first that is public, so any known words are a private visit's or a mention's.
+    FirstClick,
     /// A private visit, or a mention of the page without a visit.
     Private,
 }
@@ -49,14 +51,14 @@ impl Arrival {
         match self {
             Self::Visit(Wording::Label) => Provenance::Bookmark,
             Self::Visit(_) => Provenance::PublicVisit,
-            Self::Click | Self::Private => Provenance::Unconfirmed,
+            Self::Click | Self::FirstClick | Self::Private => Provenance::Unconfirmed,
         }
     }
 
     /// Whether its words count at all, for a page with this title.
     pub fn may_describe(self, known: Provenance, title: &str) -> bool {
         match self {
-            Self::Visit(Wording::Label) | Self::Click => known == Provenance::Unconfirmed,
+            Self::Visit(Wording::Label) | Self::Click | Self::FirstClick => known == Provenance::Unconfirmed,
             Self::Visit(_) => true,
             Self::Private => known == Provenance::Unconfirmed && title.is_empty(),
         }
@@ -64,7 +66,7 @@ impl Arrival {
 
     /// Whether nothing of the known words may stay.
     pub fn supersedes(self, known: Provenance) -> bool {
-        matches!(self, Self::Visit(_)) && known != Provenance::PublicVisit
+        matches!(self, Self::Visit(_) | Self::FirstClick) && known != Provenance::PublicVisit
     }
 }
 

@@ -129,3 +129,17 @@ fn a_word_that_a_title_drops_is_kept_nowhere() {
     user.run(&["forget", "--since", "1h"]);
     assert_eq!(user.files_with("rexilon"), [""; 0]);
 }
+
+#[test]
+fn a_private_visit_gives_no_words_to_a_page_that_was_opened_from_a_public_search() {
+    for (title, private_minutes_ago) in [("", 900), ("", 10), ("Rye bread", 900)] {
+        let mut secret = read("https://bake.example/", "Vrexilon", private_minutes_ago);
+        (secret["private"], secret["text"]) = (true.into(), "By vrexilon.".into());
+        let user = alone();
+        user.import(
+            &[opened("https://duckduckgo.com/?q=rye", "https://bake.example/", title, 500), vec![secret]].concat(),
+        );
+        user.run(&["forget", "--private"]);
+        assert_eq!((exported(&user, "title"), user.files_with("rexilon").len()), (json!(["rye", title]), 0));
+    }
+}

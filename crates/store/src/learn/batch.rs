@@ -31,6 +31,7 @@ pub(super) struct PageRow {
     described: i64,
     first: Option<Rc<FirstWords>>,
     has_clicks: bool,
+    has_public_visits: bool,
 }
 
 impl PageRow {
@@ -158,7 +159,8 @@ impl<'a, 'v> Batch<'a, 'v> {
         if is_new || engagement.is_some() || (page.title.is_empty() && page.may_fill_title(time)) {
             let arrival = match query {
                 _ if private => Arrival::Private,
-                Some(_) => Arrival::Click,
+                Some(_) if page.has_public_visits => Arrival::Click,
+                Some(_) => Arrival::FirstClick,
                 None => Arrival::Visit(visit.wording),
             };
             let words = Words { title: &visit.title, text: &visit.text };
@@ -190,12 +192,13 @@ impl<'a, 'v> Batch<'a, 'v> {
             return Ok(page.clone());
         }
         let sql = "SELECT provisional, title, described,
-            EXISTS (SELECT 1 FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL AND page = id)
+            EXISTS (SELECT 1 FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL AND page = id),
+            EXISTS (SELECT 1 FROM visits WHERE page = id AND NOT private)
             FROM pages WHERE id = ?";
-        let (provenance, title, described, has_clicks) =
+        let (provenance, title, described, has_clicks, has_public_visits) =
             self.db.prepare_cached(sql)?.query_row([id.0], |row| row.try_into())?;
         let first = FirstWords::of(self.db, id)?.map(Rc::new);
-        let page = PageRow { id, is_query, provenance, title, described, first, has_clicks };
+        let page = PageRow { id, is_query, provenance, title, described, first, has_clicks, has_public_visits };
         self.pages.insert(id, page.clone());
         Ok(page)
     }
@@ -235,7 +238,9 @@ impl<'a, 'v> Batch<'a, 'v> {
                 && text.is_empty()
                 && (title.is_empty() || (*title == *page.title && time >= page.titled()))
         };
-        if page.is_query || !by.may_describe(page.provenance, &page.title) || adds_nothing(new.title, new.text) {
+        let may_describe =
+            by.may_describe(page.provenance, &page.title) && !(by == Arrival::Private && page.has_public_visits);
+        if page.is_query || !may_describe || adds_nothing(new.title, new.text) {
             return Ok(());
         }
         let title = address.title_to_keep(clip(new.title, LONGEST_TITLE));
