@@ -53,7 +53,7 @@ function TopicFilter({ topic, onChange }: { topic: string; onChange: (path: stri
   const pickBest = async () => pick((await call("find_topics", { typed, page: null }))[0] ?? typed.trim());
   const settle = () => (typed === pathText(topic) ? close() : void act(pickBest));
   return (
-    <form class="grow topic-filter" onSubmit={(event) => (event.preventDefault(), settle())}>
+    <form class="grow topic-filter dropdown" onSubmit={(event) => (event.preventDefault(), settle())}>
       <input aria-label="Topic" placeholder="Any topic" onBlur={settle} {...input} />
       {list}
     </form>

@@ -15,7 +15,7 @@ export { PrivateHidden } from "./PrivateHidden";
 export { navigate, useLocation } from "./router";
 export { sitesIn } from "./sites";
 export { Slider } from "./Slider";
-export { refresh, useShowPrivate, useStatus } from "./state";
+export { refresh, useOnHide, useShowPrivate, useStatus } from "./state";
 export { createStore } from "./store";
 export {
   ago,

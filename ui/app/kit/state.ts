@@ -1,5 +1,5 @@
 // What all views share.
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { call } from "../../api/client";
 import type { Status } from "../../api/generated";
 import { createStore } from "./store";
@@ -8,12 +8,10 @@ import { createStore } from "./store";
 export const showPrivate = createStore(false);
 export const useShowPrivate = showPrivate.use;
 
-/** How often private things have been hidden again. */
-export function useHidings(): number {
-  const [hidings, setHidings] = useState(0);
+/** Runs each time that private things are hidden again. */
+export function useOnHide(run: () => void) {
   const isShowing = useShowPrivate();
-  useLayoutEffect(() => (isShowing ? () => setHidings((count) => count + 1) : undefined), [isShowing]);
-  return hidings;
+  useLayoutEffect(() => (isShowing ? run : undefined), [isShowing]);
 }
 
 export const status = createStore<Status | undefined>(undefined);

@@ -47,7 +47,7 @@ export function SearchBox({ current, takesFocus }: Props) {
         go(suggestions[active] ?? { text: typed, url: null });
       }}
     >
-      <div class="search-box">
+      <div class="search-box dropdown">
         <input
           ref={input}
           role="combobox"

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { useShowPrivate } from "../kit";
+import { useOnHide, useShowPrivate } from "../kit";
 
 /**
  * A private or no-trace search is on the screen for whoever has just typed it. Once they have left the page or pressed
@@ -9,7 +9,7 @@ export function useConcealment(isJustTyped: boolean) {
   const [isRevealed, setRevealed] = useState(isJustTyped);
   const showPrivate = useShowPrivate();
   const conceal = () => setRevealed(false);
-  useLayoutEffect(() => (showPrivate ? conceal : undefined), [showPrivate]);
+  useOnHide(conceal);
   useLayoutEffect(() => {
     addEventListener("pagehide", conceal);
     return () => removeEventListener("pagehide", conceal);

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Empty, messageOf, Notice, Page, refresh, useLocation, useStatus } from "../kit";
+import { Empty, messageOf, Notice, Page, refresh, useLocation, useOnHide, useStatus } from "../kit";
 import { Overlays } from "../kit/overlays";
-import { loadStatus, revision, status, useHidings } from "../kit/state";
+import { loadStatus, revision, status } from "../kit/state";
 import { Header, Links } from "./Header";
 import { Pair } from "./Pair";
 import { SCREENS, SETTINGS } from "./routes";
@@ -63,7 +63,8 @@ export function App() {
 function Screen() {
   const { pathname } = useLocation();
   const { profile } = useStatus();
-  const hidings = useHidings();
+  const [hidings, setHidings] = useState(0);
+  useOnHide(() => setHidings((count) => count + 1));
   const route = pathname === "/settings" ? SETTINGS[0] : [...SCREENS, ...SETTINGS].find(({ path }) => path === pathname);
   if (pathname === "/pair" || (route && !route.forGuests && !profile)) return <Pair />;
   if (!route) {

@@ -158,7 +158,7 @@ impl Eraser {
     /// Of those that led to a click. A doubtful one counts, since it cannot be judged again once it is gone.
     fn private_queries(&self) -> Result<HashSet<PageId>> {
         let mut clicked: HashSet<_> =
-            self.profile.pages().all().flat_map(|page| &page.facts.clicks).map(|click| click.query).collect();
+            self.profile.pages().facts().iter().flat_map(|page| &page.clicks).map(|click| click.query).collect();
         self.backlog.classify_now(&Vec::from_iter(clicked.iter().copied()))?;
         let pages = self.profile.pages();
         clicked.retain(|&query| !pages.may_send(query));

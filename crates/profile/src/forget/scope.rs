@@ -251,9 +251,8 @@ impl Eraser {
         how: impl Fn(&StoredVisit, Belongs) -> Belongs,
     ) -> Result<Sorted> {
         let pages = self.profile.pages();
-        let mut versions = HashSet::new();
-        let rows = pages.all().inspect(|page| versions.extend(page.facts.earlier.iter().map(|it| it.version)));
-        let rows = rows.map(|page| (page.facts.id, judge(&page)));
+        let versions: HashSet<_> = pages.facts().iter().flat_map(|page| &page.earlier).map(|it| it.version).collect();
+        let rows = pages.all().map(|page| (page.facts.id, judge(&page)));
         let rows: HashMap<_, _> = rows.filter(|(_, belongs)| *belongs != Belongs::No).collect();
         drop(pages);
         let belongs = |row: PageId| rows.get(&row).copied().unwrap_or(Belongs::No);
