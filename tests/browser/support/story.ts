@@ -82,15 +82,22 @@ export async function playStory(reader: Reader, privet: Privet): Promise<void> {
 
   for (const url of ["http://birds.example/marsh", "https://birds.example/flocks"]) {
     await reader.goto(url);
+    const scrollFor = (ticks: number) =>
+      eventually(async () => {
+        await reader.scroll();
+        await sleep(450);
+        const visit = (await privet.pagesRead()).find((visit) => visit.url === url);
+        assert.ok(visit?.engagement && visit.engagement.ticks >= ticks);
+      });
+    // Firefox may start the page script after the page has loaded. A first report shows that it listens.
+    await scrollFor(1);
     await reader.copy();
+    await scrollFor(2);
     const visit = await eventually(async () => {
-      await reader.scroll();
-      await sleep(450);
       const visit = (await privet.pagesRead()).find((visit) => visit.url === url);
-      assert.ok(visit?.engagement && visit.engagement.ticks >= 2);
-      return { ...visit, ...visit.engagement };
+      assert.ok(visit?.engagement?.copied && visit.engagement.scrolls && visit.interest > 0.5, JSON.stringify(visit));
+      return visit;
     });
-    assert.ok(visit.copied && visit.scrolls > 0 && visit.interest > 0.5, JSON.stringify(visit));
     assert.ok(BIRD.every((paragraph) => visit.text?.includes(paragraph)) && !visit.text?.includes("Front page"));
   }
   await eventually(async () => assert.match((await firstResult(reader, privet)) ?? "", /^(Sandhill|Common) crane$/));
