@@ -6,6 +6,7 @@ mod bangs;
 pub mod calendar;
 pub mod circles;
 mod classifications;
+pub mod clicks;
 mod clock;
 mod credentials;
 mod decisions;

@@ -143,3 +143,22 @@ fn a_private_visit_gives_no_words_to_a_page_that_was_opened_from_a_public_search
         assert_eq!((exported(&user, "title"), user.files_with("rexilon").len()), (json!(["rye", title]), 0));
     }
 }
+
+#[test]
+fn a_private_search_gives_no_words_to_a_page_that_a_public_one_led_to() {
+    let public = opened("https://duckduckgo.com/?q=rye", "https://bake.example/", "Rye bread", 500);
+    for (private_minutes_ago, is_one_file) in [(900, true), (900, false), (10, true), (10, false)] {
+        let mut secret =
+            opened("https://duckduckgo.com/?q=hiv+test", "https://bake.example/", "Vrexilon", private_minutes_ago);
+        secret[1]["text"] = "By vrexilon.".into();
+        let mut files = [public.clone(), secret];
+        files.sort_by_key(|file| file[0]["time"].to_string());
+        let user = alone();
+        match is_one_file {
+            true => user.import(&files.concat()),
+            false => files.iter().for_each(|file| user.import(file)),
+        }
+        user.run(&["forget", "--private"]);
+        assert_eq!((exported(&user, "title"), user.files_with("rexilon").len()), (json!(["rye", "Rye bread"]), 0));
+    }
+}

@@ -1,5 +1,6 @@
 //! Turns visits into the profile: what may be learned, and storing it.
 
+mod disputes;
 mod revising;
 mod spelling;
 
@@ -78,10 +79,11 @@ impl Learner {
         }
         crate::pausing::follow_clock(&self.profile)?;
         self.cut_from_forgotten_engines(&mut visits)?;
+        let private_searches = self.private_searches_in_dispute(&visits)?;
         let store_private = self.config.settings().privacy.store_private;
         let unwanted = if store_private { HashSet::new() } else { self.private_among(&visits)? };
         self.profile.commit(Lock::Shared, |now| {
-            let (lessons, touched) = self.store_admitted(visits, &unwanted, now)?;
+            let (lessons, touched) = self.store_admitted(visits, &unwanted, &private_searches, now)?;
             Ok(((lessons, touched.clone()), Change::Learned(touched)))
         })
     }
@@ -110,6 +112,7 @@ impl Learner {
         &self,
         mut visits: Vec<Visit>,
         unwanted: &HashSet<String>,
+        private_searches: &HashSet<Fingerprint>,
         now: Timestamp,
     ) -> Result<(Vec<Lesson>, Vec<PageId>)> {
         let (rules, settings) = (self.profile.rules(), self.config.settings());
@@ -130,7 +133,7 @@ impl Learner {
             taken.push(is_taken);
             is_taken
         });
-        let learned = self.profile.store.learn(&visits, &rules.secrets.withholder(None), now)?;
+        let learned = self.profile.store.learn(&visits, &rules.secrets.withholder(None), private_searches, now)?;
         let mut lessons = learned
             .visits
             .into_iter()

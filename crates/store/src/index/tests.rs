@@ -31,7 +31,7 @@ fn indexed() -> (tempfile::TempDir, Store) {
         text: text.into(),
         ..Visit::new(Address::parse(url).unwrap(), time)
     };
-    store.learn(&PAGES.iter().map(visit).collect::<Vec<_>>(), &Lenient, time).unwrap();
+    store.learn(&PAGES.iter().map(visit).collect::<Vec<_>>(), &Lenient, &Default::default(), time).unwrap();
     store.update_index().unwrap();
     (folder, store)
 }

@@ -1,11 +1,11 @@
 //! The visits of one transaction.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use jiff::Timestamp;
 use privet_model::text::clip;
-use privet_model::{Address, Fading, PageId, Visit};
+use privet_model::{Address, Fading, Fingerprint, PageId, Visit};
 use rusqlite::{Connection, OptionalExtension};
 
 use super::{Judge, recount};
@@ -83,6 +83,7 @@ struct Growth {
 pub(super) struct Batch<'a, 'v> {
     db: &'a Connection,
     judge: &'a dyn Judge,
+    private_searches: &'a HashSet<Fingerprint>,
     now: Timestamp,
     revision: i64,
     growth: BTreeMap<PageId, Growth>,
@@ -95,12 +96,19 @@ pub(super) struct Batch<'a, 'v> {
 }
 
 impl<'a, 'v> Batch<'a, 'v> {
-    pub fn new(db: &'a Connection, judge: &'a dyn Judge, now: Timestamp, rows: &'a mut Rows<'v>) -> Result<Self> {
+    pub fn new(
+        db: &'a Connection,
+        judge: &'a dyn Judge,
+        private_searches: &'a HashSet<Fingerprint>,
+        now: Timestamp,
+        rows: &'a mut Rows<'v>,
+    ) -> Result<Self> {
         let revision =
             db.prepare_cached("SELECT ifnull(max(revision), 0) FROM pages")?.query_row([], |row| row.get(0))?;
         Ok(Self {
             db,
             judge,
+            private_searches,
             now,
             revision,
             growth: BTreeMap::new(),
@@ -158,7 +166,7 @@ impl<'a, 'v> Batch<'a, 'v> {
         }
         if is_new || engagement.is_some() || (page.title.is_empty() && page.may_fill_title(time)) {
             let arrival = match query {
-                _ if private => Arrival::Private,
+                _ if private || self.is_private_search(query)? => Arrival::Private,
                 Some(_) if page.has_public_visits => Arrival::Click,
                 Some(_) => Arrival::FirstClick,
                 None => Arrival::Visit(visit.wording),
@@ -167,6 +175,22 @@ impl<'a, 'v> Batch<'a, 'v> {
             self.describe(&page, &visit.address, words, arrival, visit.time)?;
         }
         Ok((page.id, is_new))
+    }
+
+    fn is_private_search(&self, search: Option<u32>) -> Result<bool> {
+        let Some(search) = search.filter(|_| !self.private_searches.is_empty()) else { return Ok(false) };
+        let mut select = self.db.prepare_cached("SELECT fingerprint FROM pages WHERE id = ?")?;
+        Ok(self.private_searches.contains(&Fingerprint(select.query_row([search], |row| row.get(0))?)))
+    }
+
+    fn has_public_visits(&self, page: PageId) -> Result<bool> {
+        let mut select = self.db.prepare_cached("SELECT query FROM visits WHERE page = ? AND NOT private")?;
+        for search in select.query_map([page.0], |row| row.get(0))? {
+            if !self.is_private_search(search?)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn echoed_click(&self, page: PageId, time: i64) -> Result<Option<(u32, bool)>> {
@@ -192,12 +216,11 @@ impl<'a, 'v> Batch<'a, 'v> {
             return Ok(page.clone());
         }
         let sql = "SELECT provisional, title, described,
-            EXISTS (SELECT 1 FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL AND page = id),
-            EXISTS (SELECT 1 FROM visits WHERE page = id AND NOT private)
+            EXISTS (SELECT 1 FROM visits INDEXED BY clicks_by_page WHERE query IS NOT NULL AND page = id)
             FROM pages WHERE id = ?";
-        let (provenance, title, described, has_clicks, has_public_visits) =
+        let (provenance, title, described, has_clicks) =
             self.db.prepare_cached(sql)?.query_row([id.0], |row| row.try_into())?;
-        let first = FirstWords::of(self.db, id)?.map(Rc::new);
+        let (first, has_public_visits) = (FirstWords::of(self.db, id)?.map(Rc::new), self.has_public_visits(id)?);
         let page = PageRow { id, is_query, provenance, title, described, first, has_clicks, has_public_visits };
         self.pages.insert(id, page.clone());
         Ok(page)

@@ -4,10 +4,11 @@
 
 mod batch;
 
+use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 
 use jiff::Timestamp;
-use privet_model::{Address, Embedding, PageId, Visit};
+use privet_model::{Address, Embedding, Fingerprint, PageId, Visit};
 use rusqlite::Connection;
 
 use crate::page_rows::Rows;
@@ -33,10 +34,17 @@ pub struct Learned {
 
 impl Store {
     /// The addresses are already [`Address::without_secrets`]. A visit that is known adds nothing, but its
-    /// engagement and interest are updated if it carries an engagement.
+    /// engagement and interest are updated if it carries an engagement. A click from one of the `private_searches`
+    /// describes its page no more than a private visit does.
     ///
     /// Many visits are written in several transactions if a search waits to write its ledger entry.
-    pub fn learn(&self, visits: &[Visit], judge: &dyn Judge, now: Timestamp) -> Result<Learned> {
+    pub fn learn(
+        &self,
+        visits: &[Visit],
+        judge: &dyn Judge,
+        private_searches: &HashSet<Fingerprint>,
+        now: Timestamp,
+    ) -> Result<Learned> {
         let _no_erasing = self.page_rows.read();
         let mut learned = Learned { visits: vec![(PageId(0), false); visits.len()], touched: Vec::new() };
         let mut rows = Rows::default();
@@ -57,7 +65,7 @@ impl Store {
         let mut order = order.into_iter();
         while order.len() > 0 {
             self.write(|db| {
-                let mut batch = Batch::new(db, judge, now, &mut rows)?;
+                let mut batch = Batch::new(db, judge, private_searches, now, &mut rows)?;
                 for (count, index) in (1..).zip(order.by_ref()) {
                     learned.visits[index] = batch.add(&visits[index])?;
                     if count >= UNDIVIDED && self.queued.load(Ordering::Relaxed) > 0 {
@@ -82,8 +90,8 @@ impl Store {
         now: Timestamp,
     ) -> Result<PageId> {
         self.write(|db| {
-            let mut rows = Rows::default();
-            let mut batch = Batch::new(db, judge, now, &mut rows)?;
+            let (mut rows, no_searches) = (Rows::default(), HashSet::new());
+            let mut batch = Batch::new(db, judge, &no_searches, now, &mut rows)?;
             let page = batch.page(address)?;
             batch.describe(&page, address, Words { title, text }, Arrival::Private, now)?;
             Ok(page.id)
