@@ -136,6 +136,7 @@ fn has_cells(line: &str) -> bool {
     let cells: Vec<_> = line.trim().split('\t').collect();
     line.split([' ', '\t']).any(is_parted)
         || line.matches([',', ';']).count() > 2
+        || line.split(['|', '"']).any(|cell| !is_web(cell.trim()) && added(cell).is_some())
         || cells.len() > 2
         || (cells.len() == 2 && cells.iter().all(|cell| is_web(cell) || is_no_title(cell)))
 }

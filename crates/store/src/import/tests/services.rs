@@ -88,6 +88,8 @@ fn a_list_of_links_is_never_one_document() {
         "https://a.example/\t10:30 PM",
         "https://a.example/\thttps://b.example/",
         "https://a.example/\t7\tlink",
+        "https://a.example/|Kilns|2026-03-14 10:30",
+        r#""https://a.example/","Kilns","2026-03-14""#,
     ] {
         assert!(listing_of(row)[0].starts_with("refused") && !listing_of(row)[0].contains("the header has"), "{row}");
     }
