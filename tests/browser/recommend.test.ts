@@ -96,6 +96,19 @@ test("feeds are imported from OPML, and Stop can be undone", async () => {
   await item("The wiki").waitFor();
 });
 
+test("an address that is added says what its check found", async () => {
+  const add = async (address: string, message: string) => {
+    await page.getByLabel("A site, or its page of events").fill(address);
+    await page.keyboard.press("Enter");
+    await page.locator(".toast").getByText(message).waitFor();
+  };
+  web.pages.set("https://wiki.example/atom", { body: '<rss version="2.0"><channel><title>Notes</title></channel></rss>' });
+  await page.goto(`${privet.origin}/calendar`);
+  await add("wiki.example/atom", "That is a feed");
+  await page.reload();
+  await add("WIKI.example/missing#top", "wiki.example/missing: ");
+});
+
 test("a share is seen before it is written, and goes on leaving", async () => {
   const folder = scratchFolder();
   await page.goto(`${privet.origin}/settings/circles`);

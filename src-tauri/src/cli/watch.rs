@@ -42,7 +42,9 @@ impl Watch {
     pub async fn run(self, link: &Link) -> Result<()> {
         let list = |show_private| link.call::<Vec<Watched>>("watched_sites", Showing { show_private });
         match self {
-            Self::Add { url, only_feed } => link.call("watch_site", SiteToWatch { url, only_feed }).await,
+            Self::Add { url, only_feed } => {
+                link.call::<Watched>("watch_site", SiteToWatch { url, only_feed }).await.map(drop)
+            }
             Self::Import { file } => import(link, file).await,
             Self::Suggest => suggest(link).await,
             Self::Remove { url } => link.call("unwatch_site", SiteToWatch { url, only_feed: false }).await,

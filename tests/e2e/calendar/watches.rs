@@ -119,3 +119,15 @@ fn the_addresses_of_a_sites_links_are_forgotten_too() {
     }
     assert_eq!(user.run(&["watch", "list"]).lines().count(), 1);
 }
+
+#[test]
+fn a_private_watch_is_counted_but_not_listed() {
+    let site = Site::start(&[]);
+    let user = site.watcher();
+    user.call("choose", json!([{ "kind": "private_word", "word": "quillfeather", "private": true }]));
+    let url = format!("{}/quillfeather", site.url);
+    let added = user.call("watch_site", json!({ "url": format!(" {url}#top") }));
+    assert_eq!((&added["url"], &added["private"]), (&json!(url), &json!(true)));
+    assert!(!user.run(&["watch", "list"]).contains("quillfeather"));
+    assert!(user.messages(&["watch", "list"], "").contains("Private ones left out: 1."));
+}

@@ -9,15 +9,16 @@ import { PrivateBadge } from "../review/Why";
 const CHECK_POLL_MS = 1500;
 
 /** The app checks a new address by itself, at once. */
-export const watch = (url: string, only_feed: boolean) =>
-  act(
-    () => call("watch_site", { url, only_feed }).then(() => call("why_private", { url }).catch(() => undefined)),
-    (found) =>
+export async function watch(url: string, only_feed: boolean): Promise<WatchedSite | undefined> {
+  let added: WatchedSite | undefined;
+  await act(
+    async () => (added = await call("watch_site", { url, only_feed })),
+    (site) =>
       (only_feed ? "Following." : "Watching.") +
-      (found?.standing === "private" ? " It is private, so it shows with “Show private”." : ""),
+      (site.private ? " It is private, so it shows with “Show private”." : ""),
   );
-
-const bare = (url: string) => url.toLowerCase().replace(/^(https?:\/\/)?(www\.)?|\/$/g, "");
+  return added;
+}
 
 interface Props {
   title: string;
@@ -43,21 +44,19 @@ export function WatchList({ title, lead, feeds = false, label, placeholder, chil
     };
     const message = (sites: WatchedSite[]) => {
       if (!added) return outcome(sites.filter(belongs));
-      const site = sites.find(({ url }) => bare(url) === bare(added));
+      const site = sites.find(({ url }) => url === added);
       if (site?.trouble) return outcome([site]);
       // An address that was typed as a page may turn out to be a feed, and so leave this list.
       if (site?.only_feed && !feeds) return "That is a feed. It is listed under Feeds.";
-      return site || show_private || sites.length > (all.data?.length ?? 0)
-        ? "Checked."
-        : "Checked. A private address is listed only with “Show private”.";
+      return site ? "Checked." : "Checked. A private address is listed only with “Show private”.";
     };
     await act(report, message);
     setChecking((now) => now - 1);
   };
   const add = async (url: string) => {
     const added = await watch(url, feeds);
-    if (added) void check(true, url.trim());
-    return added;
+    if (added) void check(true, added.url);
+    return !!added;
   };
   const checkNow = (
     <button disabled={checking > 0} onClick={() => check(false)}>

@@ -9,7 +9,7 @@ use futures_util::{StreamExt, stream};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use privet_model::text::clip;
-use privet_model::{Address, SitePrivacy};
+use privet_model::{Address, Fingerprint, SitePrivacy};
 use privet_pages::feeds::subscriptions;
 use privet_profile::backlog::Backlog;
 use privet_profile::learning::Learner;
@@ -124,7 +124,12 @@ impl Watcher {
     }
 
     pub fn list(&self, show_private: bool) -> Result<Vec<Watched>> {
-        let sites = self.profile.store.watched_sites()?;
+        let mut listed = self.views(self.profile.store.watched_sites()?)?;
+        listed.retain(|site| show_private || !site.private);
+        Ok(listed)
+    }
+
+    fn views(&self, sites: Vec<WatchedSite>) -> Result<Vec<Watched>> {
         let ids: Vec<_> = sites.iter().map(|site| site.page).collect();
         self.backlog.classify_now(&ids)?;
         let stored = self.profile.store.pages(&ids, TextWanted::NONE)?;
@@ -143,13 +148,17 @@ impl Watcher {
                 private: pages.hides(site.page),
             }
         };
-        Ok(sites.into_iter().map(view).filter(|site| show_private || !site.private).collect())
+        Ok(sites.into_iter().map(view).collect())
     }
 
-    pub fn watch(&self, site: SiteToWatch) -> Result<()> {
+    pub fn watch(&self, site: SiteToWatch) -> Result<Watched> {
         let address = parse_typed(&site.url)?;
         self.check_allowed(&address)?;
-        self.add(vec![address], if site.only_feed { Wanted::OnlyFeed } else { Wanted::Everything }).map(drop)
+        let page = Fingerprint::of(&address.without_secrets());
+        self.add(vec![address], if site.only_feed { Wanted::OnlyFeed } else { Wanted::Everything })?;
+        let (page, mut sites) = (self.profile.store.page_id(page)?, self.profile.store.watched_sites()?);
+        sites.retain(|site| Some(site.page) == page);
+        self.views(sites)?.pop().ok_or_else(|| Error::invalid("this address was forgotten just now; add it again"))
     }
 
     pub fn import_feeds(&self, FeedList { opml }: FeedList) -> Result<FeedsImported> {
