@@ -17,7 +17,14 @@ const TRAY = "org.kde.StatusNotifierWatcher";
 
 const [desktop, engine, port] = await Promise.all([Desktop.start(), Engine.start("Library"), freePort()]);
 after(() => desktop.close());
-desktop.launch("openbox");
+const managerSettings = join(desktop.home, "openbox.xml");
+const focusNewWindows = (answer: "yes" | "no") =>
+  writeFileSync(
+    managerSettings,
+    readFileSync("/etc/xdg/openbox/rc.xml", "utf8").replace("<focusNew>yes", `<focusNew>${answer}`),
+  );
+focusNewWindows("yes");
+const manager = desktop.launch("openbox", ["--config-file", managerSettings]);
 desktop.launch("status-notifier-watcher");
 const folder = join(desktop.home, `Ann's "100%" $data`);
 const entry = join(desktop.home, ".config/autostart/Privet.desktop");
@@ -106,9 +113,19 @@ test("a new shortcut brings back a minimized window, and one that is taken says 
   await becomes(hasFocus, true);
 });
 
-test("the tray's menu opens the window, and quits", async () => {
+test("the tray's menu opens the window in front of another program's, and quits", async (t) => {
   const click = await eventually(trayMenu, 30);
   await closeWindow();
+  // Some window managers give a window that appears the keyboard only if it asks. This signal reloads the settings.
+  focusNewWindows("no");
+  manager.kill("SIGUSR2");
+  const other = desktop.launch("xmessage", ["Another program"]);
+  t.after(() => {
+    other.kill();
+    focusNewWindows("yes");
+    manager.kill("SIGUSR2");
+  });
+  await eventually(() => xdotool("search", "--onlyvisible", "--name", "^xmessage$", "windowactivate", "--sync"));
   await click("Open Privet");
   await becomes(hasFocus, true);
   const ended = once(first, "exit");

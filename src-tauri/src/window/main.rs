@@ -126,9 +126,24 @@ fn open_in_browser(app: &AppHandle, url: &Url) -> bool {
     url.scheme() != "about"
 }
 
+/// Tauri asks for the focus only if the window is visible already, and shows it a moment later.
+#[cfg(target_os = "linux")]
+fn take_focus(window: &tauri::WebviewWindow) {
+    use gtk::prelude::{GtkWindowExt, WidgetExt};
+    let shown = window.clone();
+    let _ = window.run_on_main_thread(move || {
+        if let Ok(window) = shown.gtk_window() {
+            window.show_all();
+            window.present();
+        }
+    });
+}
+
 fn raise(app: &AppHandle) {
     if let Some(window) = app.get_webview_window(WINDOW) {
         let _ = (window.show(), window.unminimize(), window.set_focus());
+        #[cfg(target_os = "linux")]
+        take_focus(&window);
         let _ = window.eval("dispatchEvent(new Event('privet-raised'))");
     }
 }
