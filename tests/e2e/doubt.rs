@@ -22,7 +22,9 @@ fn club_pages(titles: &[&str]) -> Vec<Value> {
         .collect()
 }
 
+/// Its proxy is not there, so it downloads nothing.
 fn serve_with_encoder_in(user: &User, folder: &Path) -> App {
+    user.configure(&format!("engines = []\nproxy = \"socks5://127.0.0.1:{}\"", free_port()));
     let mut command = user.command(&["serve", "--port", "0"]);
     command.env("PRIVET_MODEL_DIR", folder);
     user.start(command)
@@ -76,7 +78,9 @@ fn pages_that_wait_for_a_missing_encoder_are_neither_shown_nor_shared() {
     user.import(&club_pages(&[CHESS]));
     join_club(&user);
     let app = serve_with_encoder_in(&user, &user.scratch.path().join("nothing"));
-    user.import(&[visit("https://club.example/hiv", HIV, "")]);
+    // The command would fetch the encoder first.
+    let path = user.file("late.jsonl", visit("https://club.example/hiv", HIV, "").to_string());
+    app.call("import", json!({ "path": path }));
     let screen = on_screen(&app);
     assert!(screen.contains(CHESS) && !screen.contains("HIV"), "{screen}");
     assert!(!user.run(&["circle", "show"]).contains("HIV"));

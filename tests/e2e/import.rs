@@ -99,27 +99,36 @@ fn dates_that_could_go_either_way_are_asked_about() {
 
 #[test]
 fn a_cancelled_import_is_resumed_and_searches_go_on_meanwhile() {
+    assert!([60_000, 240_000, 960_000].into_iter().any(cancel_and_resume));
+}
+
+/// False if the import was over before it could be cancelled.
+fn cancel_and_resume(count: i64) -> bool {
     let engine = library_engine();
     let user = User::new(&engine.config());
-    let start = Timestamp::now().as_second() - 100_000;
+    let start = Timestamp::now().as_second() - count;
     let line = |n: i64| json!({ "url": format!("https://a.example/{}", n % 20), "title": "Tea", "time": start + n });
-    let path = user.file("many.jsonl", lines(&(0..60_000).map(line).collect::<Vec<_>>()));
+    let path = user.file("many.jsonl", lines(&(0..count).map(line).collect::<Vec<_>>()));
     let app = user.serve();
     app.search("jaguar");
     let stopped = std::thread::scope(|scope| {
         let import = scope.spawn(|| app.call("import", json!({ "path": path })));
-        eventually(|| app.call("import_status", json!({}))["running"]["visits"].as_u64().filter(|&visits| visits > 0));
+        let has_begun = || app.call("import_status", json!({}))["running"]["visits"].as_u64() > Some(0);
+        eventually(|| (import.is_finished() || has_begun()).then_some(()));
         assert!(!app.search("jaguar")["results"].as_array().unwrap().is_empty());
         app.call("cancel_import", json!({}));
         import.join().unwrap()
     });
-    assert_eq!(stopped["cancelled"], true);
     app.stop();
+    if stopped["cancelled"] != true {
+        return false;
+    }
 
     assert_eq!(user.call("import_status", json!({}))["unfinished"], path);
     let resumed = report(&user, &path);
-    assert_eq!(resumed["new_visits"].as_u64().unwrap() + stopped["new_visits"].as_u64().unwrap(), 60_000);
+    assert_eq!(resumed["new_visits"].as_i64().unwrap() + stopped["new_visits"].as_i64().unwrap(), count);
     assert_eq!(user.call("import_status", json!({}))["unfinished"], Value::Null);
+    true
 }
 
 #[test]
