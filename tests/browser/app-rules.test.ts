@@ -68,6 +68,17 @@ test("an own topic is edited", async () => {
   assert.deepEqual(topics, [{ kind: "own_topic", name: "Moving", examples: ["flats in Porto"] }]);
 });
 
+test("a move of the Hints slider is undone", async () => {
+  const { level } = (await settings()).privacy;
+  await open("/topics");
+  const slider = page.getByRole("slider", { name: "Hints" });
+  await slider.press("Home");
+  await eventually(async () => assert.equal((await settings()).privacy.level, 0));
+  await press("Undo");
+  await eventually(async () => assert.equal(await slider.inputValue(), `${level}`));
+  assert.equal((await settings()).privacy.level, level);
+});
+
 test("a screen that is out of date writes back nothing stale", async () => {
   await open("/settings/searching");
   await page.getByLabel("Time").waitFor();

@@ -179,6 +179,7 @@ test("a page is corrected, made private and forgotten from the history", async (
   await page.keyboard.press("Enter");
   await row.getByText("Nature › Birds (set by you)").waitFor();
   await pick("Make this page private");
+  await page.locator(".toast", { hasText: "Undo" }).dispatchEvent("mouseenter");
   await row.waitFor({ state: "detached" });
   await press("Undo");
   await pick("Forget this page");

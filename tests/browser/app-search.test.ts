@@ -67,6 +67,7 @@ test("by keyboard alone a result is opened, and Back returns the same page with 
   web.pages.set(url ?? "", { body: "Opened" });
   await page.keyboard.press("Enter");
   await page.getByText("Opened").waitFor();
+  await eventually(async () => assert.ok((await privet.pagesRead()).some((visit) => visit.url === url)));
   assert.equal(web.requests.find((request) => request.url === url)?.headers.referer, undefined);
   await page.goBack();
   assert.deepEqual(await results(page), titles);
@@ -81,10 +82,17 @@ test("by keyboard alone a result is opened, and Back returns the same page with 
   await shows((again) => assert.equal(again[0], titles[4]));
 });
 
-test("a late engine moves nothing under the pointer", async () => {
+/** The engine answers once the function that this gives is called. */
+function holdBack(slow: Engine): (entries: Entry[]) => void {
   let answer: (entries: Entry[]) => void = () => undefined;
+  const late = new Promise<Entry[]>((resolve) => (answer = resolve));
+  slow.answer = () => late;
+  return answer;
+}
+
+test("a late engine moves nothing under the pointer", async () => {
   engine.answer = () => numbered(0, 4);
-  second.answer = () => new Promise((resolve) => (answer = resolve));
+  const answer = holdBack(second);
   await page.getByRole("search").getByRole("combobox").fill("teapot");
   await page.keyboard.press("Enter");
   await page.getByText("Waiting for Second").waitFor();
@@ -104,9 +112,8 @@ test("a late engine moves nothing under the pointer", async () => {
 });
 
 test("first results are drawn while an engine is awaited, and its results are sorted in below the screen", async () => {
-  let answer: (entries: Entry[]) => void = () => undefined;
   engine.answer = () => numbered(100, 25);
-  second.answer = () => new Promise((resolve) => (answer = resolve));
+  const answer = holdBack(second);
   await page.getByRole("search").getByRole("combobox").fill("stoneware teapot for green tea");
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "Teapot 100" }).waitFor();

@@ -80,6 +80,7 @@ test("a result of a private search on another engine is private", async () => {
   web.pages.set("https://duckduckgo.example/", { body: "<a href=https://birds.example/result>Result</a>" });
   await page.goto("https://duckduckgo.example/?q=symptoms+of+diabetes");
   await page.getByText("Result").click();
+  await page.waitForURL("https://birds.example/result");
   await page.getByText("Cranes are tall").click();
   const visit = await visitTo("https://birds.example/result");
   assert.deepEqual([visit.referrer, visit.private], ["https://duckduckgo.example/?q=symptoms+of+diabetes", true]);

@@ -63,6 +63,15 @@ test("earlier visits of the same day get no second heading", async () => {
   assert.equal(await page.locator("h2.day").count(), 2);
 });
 
+test("a date narrows the history as soon as it is whole", async () => {
+  await page.getByLabel("Time").selectOption("Between dates…");
+  await page.getByLabel("To", { exact: true }).fill("2026-03-01");
+  await sees("1 page found");
+  await sees("Kilns");
+  await press("Clear filters");
+  await sees("Glass teapot 69");
+});
+
 test("a long forget lists a few pages, and the others on request", async () => {
   await page.getByRole("button", { name: "More about Glass teapot 69" }).click();
   await page.getByRole("menuitem", { name: "Forget shop1.example" }).click();

@@ -171,7 +171,9 @@ test("rules set in the app adapt Privet's own results, and nothing around them",
   await page.goto(`${privet.origin}/settings/legibility`);
   await page.getByRole("button", { name: "Low vision" }).click();
   await page.getByLabel("Size: 6 px to 23 px → 24 px", { exact: true }).selectOption("28 px");
-  await page.getByRole("button", { name: /^Remove Contrast/ }).click();
+  const remove = page.getByRole("button", { name: /^Remove Contrast/ });
+  await remove.click();
+  await remove.waitFor({ state: "detached" });
   await page.getByRole("radio", { name: /^Automatic/ }).click();
   await page.getByRole("dialog").filter({ hasText: "guess at the reason" }).getByRole("button", { name: "Switch on" }).click();
   await eventually(async () => assert.equal((await privet.call("settings", {})).legibility.mode, "automatic"));

@@ -93,8 +93,8 @@ test("a page teaches nothing by itself, and a panel that it covers takes no clic
   await page.evaluate("document.querySelector('[popover]').remove()");
   await panelOf(page);
   assert.equal(page.url(), `${BING}?q=jaguar`);
-  assert.deepEqual(await newcomer.pagesRead(), []);
   // The user's own pointer on the page is reported, as on any other.
+  assert.deepEqual((await newcomer.pagesRead()).filter(({ url }) => !url.startsWith(BING)), []);
   assert.doesNotMatch(await everything(newcomer), /"search:/);
 });
 
@@ -175,9 +175,11 @@ test("a SearXNG has the panel, any site can be added, and the panel follows the 
 
   web.pages.set("https://books.example/find", { body: plain("python", found("python")) });
   await page.goto("https://books.example/find?page=1&words=python");
-  const toggle = () => inPopup(newcomersBrowser, page, (popup) => popup.getByLabel("in Privet’s order").click());
+  // The popup stays open until it has saved the choice.
+  const toggle = (until: () => Promise<unknown>) =>
+    inPopup(newcomersBrowser, page, (popup) => popup.getByLabel("in Privet’s order").click().then(until));
   assert.equal(panelFrame(page), undefined);
-  await toggle();
+  await toggle(() => panelOf(page));
   const panel = await panelOf(page);
   assert.match((await titlesIn(panel)).join(), /python/i);
 
@@ -190,8 +192,7 @@ test("a SearXNG has the panel, any site can be added, and the panel follows the 
   // It keeps the focus while the panel folds.
   await page.keyboard.press("Enter");
   assert.match((await titlesIn(await panelOf(page))).join(), /java/i);
-  await toggle();
-  await page.locator("[data-privet=results]").waitFor({ state: "detached" });
+  await toggle(() => page.locator("[data-privet=results]").waitFor({ state: "detached" }));
 });
 
 test("in Firefox, a site that the user vouches for has the panel, and its clicks teach", async (t) => {
