@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { builtExtension } from "./support/connect";
 import { Firefox } from "./support/marionette";
-import { Privet } from "./support/privet";
+import { eventually, Privet } from "./support/privet";
 import { ENGINE, playStory, type Reader, serveStory } from "./support/story";
 import { Web } from "./support/web";
 
@@ -63,4 +63,14 @@ test("in Firefox, the popup shows the topic, keeps the page private, shuts the s
   assert.ok((await privet.call("page_status", { url })).page?.never_learned);
   await popup.click("//header/button");
   await popup.sees(/Learning is paused/);
+});
+
+test("a paired Firefox is offered Privet as a search engine with suggestions", async () => {
+  await firefox.goto((await privet.call("pairing_code", {})).link);
+  await eventually(async () => assert.match(await reader.text(), /Show private/));
+  const offered = await eventually(async () => {
+    const [first] = await firefox.offeredEngines();
+    return first ?? assert.fail("no engine is offered");
+  });
+  assert.match(await (await fetch(offered)).text(), /\/suggest\?key=/);
 });

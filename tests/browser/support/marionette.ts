@@ -150,6 +150,13 @@ export class Firefox {
     });
   }
 
+  /** The descriptions of the search engines that the address bar's menu offers to add. */
+  offeredEngines(): Promise<string[]> {
+    return this.inToolbars(() =>
+      this.evaluate("OpenSearchManager.getEngines(gBrowser.selectedBrowser).map((engine) => engine.uri)"),
+    );
+  }
+
   async closeSidebar(): Promise<void> {
     await this.inToolbars(() => this.evaluate("SidebarController.hide()"));
   }

@@ -6,6 +6,7 @@ import { Header, Links } from "./Header";
 import { Pair } from "./Pair";
 import { SCREENS, SETTINGS } from "./routes";
 import { Troubles } from "./Troubles";
+import { useSearchEngineOffer } from "./useSearchEngineOffer";
 
 const BUSY_POLL_MS = 2000;
 
@@ -32,10 +33,7 @@ export function App() {
   const error = useStatusError();
   const current = status.use();
   const known = current !== undefined;
-  const key = current?.profile?.suggestion_key;
-  useEffect(() => {
-    if (key) document.querySelector("link[rel=search]")?.setAttribute("href", `/opensearch.xml?key=${key}`);
-  }, [key]);
+  useSearchEngineOffer(current?.profile?.suggestion_key);
   const place = useLocation();
   const main = useRef<HTMLElement>(null);
   // A screen reader starts at the new screen, unless that has put the focus somewhere itself.
