@@ -5,7 +5,7 @@ const CONFIRMED = "Privet learns from listed HTTPS sites now. Reload any of thei
 
 const Places = () => (
   <ul class="small">
-    <li>Firefox: Settings › Privacy &amp; Security › Certificates › View Certificates › Authorities.</li>
+    <li>Firefox: search its Settings for “certificates”, open their list, and choose Authorities.</li>
     <li>
       Chrome, Edge, Brave: <code>chrome://certificate-manager</code> › Local certificates › Installed by you.
     </li>

@@ -2,11 +2,14 @@
 // closed, so whoever has an upstream proxy is offered only those that fetch nothing.
 import { Copyable } from "../kit";
 
+/** Versions of Firefox keep it in different places. */
+const FIREFOX_PROXY = "Firefox: search its Settings for “proxy”, open the proxy settings, and choose";
+
 export const ServedConfiguration = ({ address, namesSites }: { address: string; namesSites: boolean }) => (
   <>
     <Copyable label="auto-configuration address" text={address} />
     <ul class="small">
-      <li>Firefox: Settings › Network Settings › Automatic proxy configuration URL.</li>
+      <li>{FIREFOX_PROXY} Automatic proxy configuration URL.</li>
       <li>
         Chrome, Edge, Brave: your system’s proxy settings, or start it with <code>--proxy-pac-url=ADDRESS</code>.
       </li>
@@ -24,7 +27,7 @@ export const EmbeddedConfiguration = ({ address }: { address: string }) => (
     </p>
     <Copyable label="auto-configuration address" text={address} />
     <ul class="small">
-      <li>Firefox: Settings › Network Settings › Automatic proxy configuration URL.</li>
+      <li>{FIREFOX_PROXY} Automatic proxy configuration URL.</li>
       <li>
         Chrome, Edge, Brave: start it with <code>--proxy-pac-url=ADDRESS</code>.
       </li>
@@ -41,7 +44,7 @@ export const FixedProxy = ({ port }: { port: number }) => (
     </p>
     <Copyable label="proxy’s address" text={`127.0.0.1:${port}`} />
     <ul class="small">
-      <li>Firefox: Settings › Network Settings › Manual proxy configuration, and tick the box for HTTPS.</li>
+      <li>{FIREFOX_PROXY} Manual proxy configuration, and tick the box for HTTPS.</li>
       <li>
         Chrome, Edge, Brave: your system’s proxy settings, or start it with <code>--proxy-server=ADDRESS</code>.
       </li>

@@ -41,11 +41,12 @@ function AddressBar() {
     >
       <ul class="small">
         <li>
-          <strong>Firefox:</strong> open Privet’s page in Firefox, right-click the address bar and choose “Add Privet”.
+          <strong>Firefox:</strong> on the page that opens when you pair it, right-click the address bar and choose “Add
+          Privet”. Then, in Firefox’s Settings › Search, choose Privet as the default search engine.
         </li>
         <li>
           <strong>Chrome, Edge and their like:</strong> in the search engine settings, add a site search with the search
-          address.
+          address, and make it the default.
         </li>
       </ul>
       <div class="field">
